@@ -1,0 +1,1 @@
+"""The application: the assistant, the engine that serves it, the command line and the window."""

@@ -1,0 +1,1 @@
+"""The ReAct loop, its two planners and what it remembers."""

@@ -1,0 +1,63 @@
+"""What the library asks of each kind of content: tables and documents."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from sqlite_utils import Database
+
+from local_tools.answer import Frozen
+
+Progress = Callable[[int, int], None]  # parts done, of how many
+Reason = Literal["damaged", "encrypted", "protected", "too_large", "empty", "encoding", "unsupported"]
+
+
+class Unreadable(Exception):
+    """A file that cannot be read, for a reason that a supervisor can act on."""
+
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+
+class Remark(Frozen):
+    """Something read or skipped in a file, in each language."""
+
+    kind: Literal["read", "skipped", "doubt"]
+    text: dict[str, str]
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    id: int
+    path: Path
+    digest: str
+    restricted: bool  # for supervisors only
+
+
+# Runs in the worker process: (the user's file, an empty scratch folder to write its content to, progress).
+Reader = Callable[[Path, Path, Progress], list[Remark]]
+
+
+class Shelf(Protocol):
+    suffixes: Collection[str]
+    reader: str  # "module:function" of its Reader, so that only the worker imports the parsers
+
+    def store(self, db: Database, file: StoredFile, scratch: Path) -> None:
+        """Take in what a reader left in `scratch`, if any of it is this shelf's, within the library's transaction."""
+
+    def purge(self, db: Database, file_id: int) -> None:
+        """Drop a file's content, within the library's transaction."""
+
+    def settle(self, db: Database) -> None:
+        """Bring what spans files up to date, within the transaction that stored or purged them."""
+
+    def refresh(self) -> None:
+        """Let questions see what has just been committed."""
+
+    def deepen(self, stop: threading.Event, progress: Progress) -> None:
+        """Do the slow work that can follow behind questions, such as vectors. Resumes where it was stopped."""

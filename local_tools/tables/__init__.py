@@ -1,0 +1,1 @@
+"""From spreadsheets to a catalogue, and from a question to a number."""
