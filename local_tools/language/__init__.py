@@ -1,0 +1,1 @@
+"""English and Chinese as workers write and speak them: spelling, numerals, periods and units."""
