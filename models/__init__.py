@@ -1,0 +1,1 @@
+"""The catalogue, fetching and converting; chat, embedding, hearing and speaking."""

@@ -1,0 +1,117 @@
+"""Loads each model when it is first needed, and lets it go again."""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import os
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from models.catalogue import ROLES, Role
+from models.errors import ModelUnavailable
+from models.store import Manifest, ModelStore
+
+if TYPE_CHECKING:
+    from models.chat.model import ChatModel
+    from models.encoders import Embedder, Reranker
+    from models.hearing import Recogniser
+    from models.speaking import Speaker
+
+T = TypeVar("T")
+
+# Each OpenMP runtime reads this when it loads. Threads that spin take the cores from the model that has work.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+
+
+class Models:
+    """Cheap to make, and safe to share among threads. Each getter may raise `ModelUnavailable`."""
+
+    def __init__(self, folder: Path | None = None, *, prefer: tuple[str, ...] = ()) -> None:
+        """`prefer` names installed models to use in place of the chosen ones."""
+        self.store = ModelStore(folder)
+        self._prefer = prefer
+        self._loaded: dict[Role, Any] = {}
+        self._locks = {role: threading.Lock() for role in ROLES}
+
+    def chat(self) -> ChatModel:
+        def load(folder: Path, model: Manifest) -> ChatModel:
+            from models.chat.model import ChatModel
+
+            return ChatModel(min(folder.rglob("*.gguf")), model.fingerprint, model.languages)
+
+        return self._get("chat", load)
+
+    def embedder(self) -> Embedder:
+        def load(folder: Path, model: Manifest) -> Embedder:
+            from models.encoders import Embedder
+
+            return Embedder(folder, model.name)
+
+        return self._get("embedding", load)
+
+    def reranker(self) -> Reranker:
+        def load(folder: Path, model: Manifest) -> Reranker:
+            from models.encoders import Reranker
+
+            return Reranker(folder, model.languages)
+
+        return self._get("reranking", load)
+
+    def hearing(self) -> Recogniser:
+        def load(folder: Path, model: Manifest) -> Recogniser:
+            from models.hearing import Recogniser
+
+            return Recogniser(folder)
+
+        return self._get("hearing", load)
+
+    def speaking(self) -> Speaker:
+        """With no intact voice installed, the speaker falls back on its built-in one."""
+        from models.speaking import Speaker
+
+        with self._locks["speaking"]:
+            if "speaking" not in self._loaded:
+                voices = [model for model in self.store.in_use("speaking") if self.store.holds(model.name)]
+                self._loaded["speaking"] = Speaker([min(self.store.path(voice).rglob("*.onnx")) for voice in voices])
+            return cast("Speaker", self._loaded["speaking"])
+
+    def manifest(self, role: Role) -> Manifest:
+        """The name and languages of the model that a role would load, without loading it."""
+        preferred = [model for model in map(self.store.named, self._prefer) if model.role == role]
+        for model in preferred or self.store.in_use(role):
+            return model
+        raise ModelUnavailable("missing", role=role)
+
+    def loaded(self, role: Role) -> bool:
+        return role in self._loaded
+
+    def unload(self, role: Role) -> None:
+        """The memory returns once no caller holds the model, so ask for a model each time it is needed."""
+        with self._locks[role]:
+            self._loaded.pop(role, None)
+        return_memory()
+
+    def _get(self, role: Role, load: Callable[[Path, Manifest], T]) -> T:
+        with self._locks[role]:
+            if role not in self._loaded:
+                model = self.manifest(role)
+                self.store.verify(model)
+                try:
+                    self._loaded[role] = load(self.store.path(model), model)
+                except Exception as error:  # each native library has its own kinds
+                    detail = str(error).partition("\n")[0][:200] or type(error).__name__
+                    raise ModelUnavailable("unloadable", role=role, name=model.name, detail=detail) from error
+                return_memory()
+            return cast(T, self._loaded[role])
+
+
+def return_memory() -> None:
+    gc.collect()
+    # glibc keeps freed pages unless it is asked to give them back.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
