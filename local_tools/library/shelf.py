@@ -13,7 +13,20 @@ from sqlite_utils import Database
 from local_tools.answer import Frozen
 
 Progress = Callable[[int, int], None]  # parts done, of how many
-Reason = Literal["damaged", "encrypted", "protected", "too_large", "empty", "encoding", "unsupported"]
+Reason = Literal[
+    "damaged",
+    "encrypted",
+    "protected",
+    "too_large",
+    "too_slow",
+    "empty",
+    "encoding",
+    "unsupported",
+    "incomplete",
+    "locked",
+    "link",
+    "name",
+]
 
 
 class Unreadable(Exception):
@@ -44,8 +57,19 @@ Reader = Callable[[Path, Path, Progress], list[Remark]]
 
 
 class Shelf(Protocol):
-    suffixes: Collection[str]
-    reader: str  # "module:function" of its Reader, so that only the worker imports the parsers
+    """Made as `Shelf(library)`, when it migrates its own tables in `library.content` and `library.people`."""
+
+    @property
+    def suffixes(self) -> Collection[str]:
+        """In lower case, with the dot."""
+
+    @property
+    def reader(self) -> str:
+        """Its Reader as "module:function", so that only the worker imports the parsers."""
+
+    @property
+    def version(self) -> int:
+        """Raised when files must be read again."""
 
     def store(self, db: Database, file: StoredFile, scratch: Path) -> None:
         """Take in what a reader left in `scratch`, if any of it is this shelf's, within the library's transaction."""
@@ -61,3 +85,12 @@ class Shelf(Protocol):
 
     def deepen(self, stop: threading.Event, progress: Progress) -> None:
         """Do the slow work that can follow behind questions, such as vectors. Resumes where it was stopped."""
+
+    def pack(self, file: StoredFile, scratch: Path) -> None:
+        """Add what `deepen` made of a file to its reader's `scratch`, for `store` to find on another station."""
+
+    def scrub(self) -> None:
+        """Erase whatever outlives `purge`, such as vectors and old index segments."""
+
+    def close(self) -> None:
+        """Let go of anything open in `library.derived`."""

@@ -1,0 +1,1 @@
+"""Watched folders into the database, and what people have made."""

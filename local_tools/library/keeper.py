@@ -1,0 +1,189 @@
+"""Keeping the shelves true to the folders: looking, importing, deepening and purging, each in its turn."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from local_tools.library.errors import Stopped
+from local_tools.library.importer import Importer, drop_file, is_as_found, purge_content
+from local_tools.library.places import Places
+from local_tools.library.prepared import discard_prepared
+from local_tools.library.scanning import Found, Scanner
+from local_tools.library.shelf import Reason
+from local_tools.library.status import ImportProgress, Report
+from local_tools.library.survey import Survey
+from local_tools.library.turns import Turns
+
+if TYPE_CHECKING:
+    from local_tools.library.library import Library
+
+# How long a file must stay the same to count as written: when someone is waiting for it, and when nobody is.
+BRIEF_QUIET_SECONDS, QUIET_SECONDS = 0.25, 2.0
+ATTEMPTS = 4
+
+
+class Keeper:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._scanner, self._turns = Scanner(), Turns()
+        self._importing = threading.RLock()
+        self.look_seconds = 0.0  # how long the last look at the folders took
+        self.to_deepen = threading.Event()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Wait for the import in hand, and let no other work start."""
+        with self._importing, self._turns.urgent():
+            yield
+
+    def take_in(self, roots: Collection[Path], report: Report, stop: threading.Event) -> None:
+        """Import and deepen what is under `roots`, giving files that ran out of time another chance."""
+        retried: tuple[Reason, ...] = ("locked", "too_slow")
+        for _ in range(ATTEMPTS):
+            if self.catch_up(roots, report, stop, retried=retried):
+                break
+            retried = ()
+        self.deepen(report, stop)
+
+    def catch_up(
+        self,
+        roots: Collection[Path] | None,
+        report: Report,
+        stop: threading.Event,
+        *,
+        patient: bool = False,
+        retried: Collection[Reason] = ("locked",),
+    ) -> bool:
+        """Look under `roots`, or everywhere, and import. Says whether every file held still to be read."""
+        with self._importing:
+            try:
+                return self._catch_up(roots, report, stop, patient, retried)
+            except sqlite3.DatabaseError:
+                if not self._library.repair():
+                    raise
+                return self._catch_up(None, report, stop, patient, retried)
+
+    def _catch_up(
+        self,
+        roots: Collection[Path] | None,
+        report: Report,
+        stop: threading.Event,
+        patient: bool,
+        retried: Collection[Reason],
+    ) -> bool:
+        if stop.is_set():
+            raise Stopped
+        self.obey_places()  # a kill may have come between a rule and its purge
+        survey = self._look(roots, stop, retried)
+        changed = [found for found in survey.changed if found not in survey.locked or _opens(found.path)]
+        if changed or survey.deleted:
+            stop.wait(_pause_for(changed, patient))
+            steady = [found for found in changed if is_as_found(found)]
+            # An editor saves by deleting a file and renaming another into its place.
+            deleted = [file_id for file_id, path in survey.deleted.items() if not self._is_back(path, survey.places)]
+            self._import(steady, deleted, report, stop)
+        return all(map(is_as_found, changed))
+
+    def _is_back(self, path: Path, places: Places) -> bool:
+        """On Windows a file renamed in its letter case alone is another file, though its old name still opens."""
+        return bool(places.root_of(path)) and os.path.isfile(path) and path.resolve().name == path.name  # noqa: PTH113
+
+    def _look(self, roots: Collection[Path] | None, stop: threading.Event, retried: Collection[Reason]) -> Survey:
+        library, began = self._library, time.monotonic()
+        survey = Survey(Places.load(library.people.db), library.reader_version, retried)
+        wanted = [root for root in survey.places.watched if roots is None or any(map(root.is_relative_to, roots))]
+        survey.look(library.content.db, wanted, self._scanner, library.home, stop)
+        if stop.is_set():
+            raise Stopped
+        with library.content.transaction() as db:
+            noted = survey.record(db)
+        self.look_seconds = time.monotonic() - began
+        if noted:
+            library.announce()
+        return survey
+
+    def _import(self, files: Sequence[Found], deleted: Sequence[int], report: Report, stop: threading.Event) -> None:
+        if not files and not deleted:
+            return
+        with self._turns.urgent():
+            try:
+                Importer(self._library, report, stop).run(files, deleted)
+            finally:
+                self._library.worker.rest()
+                self.to_deepen.set()
+
+    def deepen(self, report: Report, stop: threading.Event) -> None:
+        def progress(done: int, total: int) -> None:
+            report(ImportProgress(stage="deepening", parts_done=done, parts=total))
+
+        def work(give_way: threading.Event) -> None:
+            with suppress(Stopped):
+                for shelf in self._library.shelves:
+                    shelf.deepen(give_way, progress)
+
+        try:
+            self._turns.slowly(work, stop)
+        finally:
+            self._library.worker.rest()
+        report(ImportProgress(stage="done"))
+
+    def obey_places(self) -> int:
+        """Purge what is no longer wanted, and what workers may no longer see, without waiting for an import.
+
+        Gives the number of files dropped.
+        """
+        library = self._library
+        if not any(self._disobedient()):
+            return 0
+        with self._turns.urgent():
+            with library.changing() as db:
+                unwanted, exposed = self._disobedient()
+                for file_id in unwanted:
+                    drop_file(library, db, file_id)
+                for file_id in exposed:
+                    purge_content(library, db, file_id)
+                    db.execute("UPDATE files SET restricted = 1, state = 'waiting' WHERE id = ?", [file_id])
+            if unwanted:
+                self._scrub(unwanted.values())
+        return len(unwanted)
+
+    def _disobedient(self) -> tuple[dict[int, Path], list[int]]:
+        places = Places.load(self._library.people.db)
+        unwanted, exposed = {}, []
+        sql = "SELECT id, path, target, restricted FROM files"
+        for file_id, text, target, restricted in self._library.content.db.execute(sql).fetchall():
+            if not places.root_of(path := Path(text)):
+                unwanted[file_id] = path
+            elif not restricted and places.restricts(path, target and Path(target)):
+                exposed.append(file_id)
+        return unwanted, exposed
+
+    def _scrub(self, paths: Collection[Path]) -> None:
+        for path in paths:
+            discard_prepared(self._library.home, path)
+        for shelf in self._library.shelves:
+            shelf.scrub()
+        self._library.content.empty_log()
+
+
+def _pause_for(changed: Sequence[Found], patient: bool) -> float:
+    if patient:  # a share's clock is not ours, so its times say nothing of how fresh a file is
+        return QUIET_SECONDS
+    fresh = any(abs(time.time() - found.modified) < QUIET_SECONDS for found in changed)
+    return BRIEF_QUIET_SECONDS if fresh else 0
+
+
+def _opens(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.read(1)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,124 @@
+"""Listing a watched folder, and telling a deleted file from one that is out of reach."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from local_tools.library.shelf import Reason
+
+PATIENCE_SECONDS = 20.0  # how long a share may go without listing anything
+# Locks, editors' working copies, unfinished downloads and the system's own files.
+PASSED_PREFIXES = ("~", ".", "$recycle.bin", "__macosx", "#recycle", "@eadir", "system volume information")
+PASSED_SUFFIXES = (".tmp", ".part", ".partial", ".crdownload", ".filepart", ".lock", "thumbs.db", "desktop.ini", "~")
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    stamp: str
+    modified: float
+    device: str
+    problem: Reason | None = None
+    target: Path | None = None  # where a link leads
+
+
+def stamp_of(stat: os.stat_result) -> str:
+    """Stamps are only ever compared for equality, so no clock has to be right."""
+    changed = stat.st_ctime_ns if os.name == "posix" else 0
+    return f"{stat.st_size}:{stat.st_mtime_ns}:{changed}"
+
+
+@dataclass
+class Listing:
+    files: dict[Path, Found] = field(default_factory=dict)
+    listed: dict[Path, tuple[str, bool]] = field(default_factory=dict)  # each folder's device, and whether it is empty
+    failed: set[Path] = field(default_factory=set)
+    steps: int = 0
+
+    def shows_deleted(self, path: Path, device: str | None) -> bool:
+        """Whether a file that was not found is known to be gone."""
+        for place in (path, *path.parents):
+            if place in self.failed:
+                return False
+            if place in self.listed:
+                its_device, empty = self.listed[place]
+                return not empty or its_device == device  # an empty folder on another device is a bare mount point
+        return False
+
+
+class Scanner:
+    """Lists on threads of its own, since a call to a dead share can block for minutes."""
+
+    def __init__(self) -> None:
+        self._stuck: dict[Path, threading.Thread] = {}
+
+    def scan(self, root: Path, passed: Collection[Path], stop: threading.Event) -> Listing:
+        """List what is under `root`, leaving out the `passed` paths."""
+        if (earlier := self._stuck.get(root)) and earlier.is_alive():
+            return Listing()
+        listing = Listing()
+        thread = threading.Thread(target=_walk, args=(root, passed, listing), name="library-scan", daemon=True)
+        thread.start()
+        steps, waited, tick = 0, 0.0, 0.1
+        while thread.is_alive():
+            thread.join(tick)
+            steps, waited = listing.steps, waited + tick if listing.steps == steps else 0.0
+            if waited > PATIENCE_SECONDS or stop.is_set():
+                self._stuck[root] = thread
+                return Listing()
+        return listing
+
+
+def _walk(root: Path, passed: Collection[Path], listing: Listing) -> None:
+    if not os.path.isdir(root):  # noqa: PTH112 - unlike Path.is_dir, this never raises
+        device, entries = _list(root.parent, listing)
+        for entry in entries:
+            if Path(entry.path) == root:
+                _note(entry, device, listing)
+        return
+    folders = [root]
+    while folders:
+        device, entries = _list(folders.pop(), listing)
+        for entry in entries:
+            name = entry.name.lower()
+            if not (name.startswith(PASSED_PREFIXES) or name.endswith(PASSED_SUFFIXES) or Path(entry.path) in passed):
+                folders += _note(entry, device, listing)
+
+
+def _list(folder: Path, listing: Listing) -> tuple[str, list[os.DirEntry[str]]]:
+    try:
+        device = str(folder.stat().st_dev)
+        with os.scandir(folder) as scanned:
+            entries = list(scanned)
+    except OSError:
+        listing.failed.add(folder)
+        return "", []
+    listing.listed[folder] = device, not entries
+    return device, entries
+
+
+def _note(entry: os.DirEntry[str], device: str, listing: Listing) -> list[Path]:
+    """Record a file, or give back a folder to go into."""
+    listing.steps += 1
+    path = Path(entry.path.encode(errors="replace").decode())
+    try:
+        if str(path) != entry.path:
+            listing.files[path] = Found(path, "", 0, device, "name")
+        elif entry.is_symlink() and entry.is_dir():  # it could lead in a circle
+            listing.files[path] = Found(path, "", 0, device, "link")
+        elif entry.is_dir():
+            return [path]
+        elif entry.is_file():
+            # Windows lists the size that a file had when it was opened; only asking for the file gives today's.
+            stat = path.stat()
+            target = path.resolve() if entry.is_symlink() else None
+            listing.files[path] = Found(path, stamp_of(stat), stat.st_mtime, device, target=target)
+    except FileNotFoundError:
+        pass
+    except OSError:
+        listing.failed.add(path)
+    return []
