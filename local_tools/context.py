@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from local_tools.limits import Limits
+
 if TYPE_CHECKING:
     from local_tools.answer import Answer, Json
     from local_tools.language.normalise import Language
@@ -28,3 +30,4 @@ class ToolContext:
     results: Mapping[str, Answer] = field(default_factory=dict)  # earlier steps' results, by name
     focus: Json = field(default_factory=dict)  # what the last answer of this kind left for a follow-up
     stop: threading.Event = field(default_factory=threading.Event)
+    limits: Limits = field(default_factory=Limits)
