@@ -43,8 +43,7 @@ class PlantCalendar(BaseModel):
     )
     day_starts: time = Field(
         default=time(0),
-        description="When the production day starts. A day that starts after noon has the next"
-        " date.",
+        description="When the production day starts. A day that starts after noon has the next date.",
     )
     month_starts: int = Field(
         default=1,

@@ -68,8 +68,7 @@ def convert(value: float, source: Unit, target: Unit, *, difference: bool = Fals
     if not convertible(source, target):
         raise ValueError(f"{source.symbol} cannot be converted to {target.symbol}")
     before, after = (
-        0.0 if difference else float(_entries().get(unit, {}).get("offset", 0))
-        for unit in (source, target)
+        0.0 if difference else float(_entries().get(unit, {}).get("offset", 0)) for unit in (source, target)
     )
     return (value + before) * source.factor / target.factor - after
 

@@ -27,8 +27,7 @@ _TERM = re.compile(f"(?P<zero>{_ZERO}(?={_SAID}|{_TEN}))?(?P<term>{FIGURE}|{_SAI
 _NEXT_SCALE = re.compile(f" ?({_SCALE})")
 _CODE = re.compile(f"{_IN_CODE}{{2,24}}(?!{_SCALE})")
 _DECIMALS = re.compile(
-    f"{any_of(_WORDS['point'])}(?P<places>(?:{_IN_CODE}|[0-9]){{1,12}})(?!{_TEN})"
-    f"|{any_of(_WORDS['and_a_half'])}"
+    f"{any_of(_WORDS['point'])}(?P<places>(?:{_IN_CODE}|[0-9]){{1,12}})(?!{_TEN})|{any_of(_WORDS['and_a_half'])}"
 )
 _TENTHS = re.compile(
     f"{any_of(_WORDS['tenths'])}(?!{any_of(_WORDS['not_after_tenths'])})"
@@ -81,9 +80,7 @@ def _code(text: str, start: int) -> Number | None:
     if not (code := _CODE.match(text, start)):
         return None
     digits = code[0].translate(_TO_FIGURES)
-    groups = tuple(
-        Number(at, at + 1, float(digit), digit, spelled=True) for at, digit in enumerate(digits, start)
-    )
+    groups = tuple(Number(at, at + 1, float(digit), digit, spelled=True) for at, digit in enumerate(digits, start))
     return Number(start, code.end(), float(digits), digits, spelled=True, groups=groups)
 
 

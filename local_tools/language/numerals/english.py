@@ -11,9 +11,7 @@ from local_tools.language.wordfiles import any_of, read_words
 _WORDS = read_words("en/numerals")
 _SMALL: dict[str, int] = _WORDS["small"] | _WORDS["ordinals"]
 _SCALES: dict[str, int] = _WORDS["scales"]
-_DIGITS = {word: n for word, n in _WORDS["small"].items() if n < 10} | dict.fromkeys(
-    _WORDS["zero_in_codes"], 0
-)
+_DIGITS = {word: n for word, n in _WORDS["small"].items() if n < 10} | dict.fromkeys(_WORDS["zero_in_codes"], 0)
 _BEFORE_A_SIGN = read_words("zh/numerals")["before_a_sign"]
 _MOST_GROUPS = 24
 
@@ -34,23 +32,18 @@ _POINT = _word(_WORDS["point"])
 _START = re.compile(f"{FIGURE}|[a-z]+")
 _FIGURE = re.compile(FIGURE)
 _TERM = re.compile(
-    f"(?P<ordinal>(?:{_TENS}[ -])?{_between('ordinals', 1, 9)}|{_word(_WORDS['ordinals'])})"
-    f"|{_UNDER_100}"
+    f"(?P<ordinal>(?:{_TENS}[ -])?{_between('ordinals', 1, 9)}|{_word(_WORDS['ordinals'])})|{_UNDER_100}"
 )
 _ARTICLE = re.compile(f"{_word(_WORDS['article'])}(?= {_SCALE})")
 _NEXT_SCALE = re.compile(f"[ -]?({_SCALE})")
 _GAP = re.compile(f"(?: {_word(_WORDS['joiner'])})?[ -]")
-_DECIMALS = re.compile(
-    f" ?{_POINT}(?P<places>(?: {_DIGIT}){{1,12}}| [0-9]{{1,12}}| {_UNDER_100})| {_HALF}"
-)
+_DECIMALS = re.compile(f" ?{_POINT}(?P<places>(?: {_DIGIT}){{1,12}}| [0-9]{{1,12}}| {_UNDER_100})| {_HALF}")
 _GROUP = re.compile(
     f"[ -]?(?P<group>(?:(?P<repeat>{_word(_WORDS['repeats'])}) (?={_DIGIT}))?"
     f"(?P<said>{_UNDER_100}|{_DIGIT}))(?![ -]{_SCALE})"
 )
 _FIXED = re.compile(_word(_WORDS["fixed"]))
-_ENDING = re.compile(
-    f"(?P<ordinal>{_word(_WORDS['ordinal_endings'])})|{_word(_WORDS['thousand_ending'])}(?![0-9])"
-)
+_ENDING = re.compile(f"(?P<ordinal>{_word(_WORDS['ordinal_endings'])})|{_word(_WORDS['thousand_ending'])}(?![0-9])")
 _PERCENT = re.compile(f" ?(?:%|{_word(_WORDS['percent'])})")
 _MINUS = re.compile(f"(?:(?<![a-z]){_word(_WORDS['minus'])} |{MINUS_SIGN})$")
 _FIRST_WORDS = {
