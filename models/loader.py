@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import gc
-import os
 import sys
 import threading
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from models.catalogue import ROLES, Role
 from models.errors import ModelUnavailable
 from models.store import Manifest, ModelStore
+from models.threads import limit_spinning
 
 if TYPE_CHECKING:
     from models.chat.model import ChatModel
@@ -23,9 +23,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# Each OpenMP runtime reads this when it loads. Threads that spin take the cores from the model that has work.
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+limit_spinning()
 
 
 class Models:

@@ -1,0 +1,60 @@
+"""Checks that a model's prose holds no figure that its evidence lacks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from local_tools.language.normalise import fold
+from local_tools.language.numerals import Number, find_numbers
+from local_tools.language.units import Unit, spellings
+
+# A full stop ends a sentence only before a space, since 4. may yet become 4.5.
+_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？；\n]")
+_LONGEST_UNIT = 16
+
+
+def unsupported_figures(prose: str, evidence: Iterable[str]) -> list[str]:
+    """The figures of `prose`, in digits or words, that no evidence states, or states only in another unit."""
+    known: dict[float, list[set[Unit]]] = {}
+    for text in map(fold, evidence):
+        for number in find_numbers(text):
+            known.setdefault(number.value, []).append(_units_after(number, text))
+    text = fold(prose)
+    return [
+        text[number.start : number.end]
+        for number in find_numbers(text)
+        if _is_figure(number, units := _units_after(number, text))
+        and not any(not units or not stated or units & stated for stated in known.get(number.value, ()))
+    ]
+
+
+def checked_sentences(pieces: Iterable[str], evidence: Iterable[str]) -> Iterator[str]:
+    """Streamed prose as whole sentences. It ends before the first with an unsupported figure, or one left unfinished."""
+    evidence, pending = list(evidence), ""
+    for piece in _then_a_space(pieces):
+        pending += piece
+        while end := _SENTENCE_END.search(pending):
+            sentence, pending = pending[: end.end()], pending[end.end() :]
+            if unsupported_figures(sentence, evidence):
+                return
+            yield sentence
+
+
+def _then_a_space(pieces: Iterable[str]) -> Iterator[str]:
+    yield from pieces
+    yield " "
+
+
+def _is_figure(number: Number, units: set[Unit]) -> bool:
+    """A bare "one" or "first" is more often a turn of phrase."""
+    return not (number.spelled and number.value == 1 and not units and not number.percent)
+
+
+def _units_after(number: Number, text: str) -> set[Unit]:
+    rest = text[number.end : number.end + _LONGEST_UNIT + 1].lstrip()
+    for end in range(len(rest), 0, -1):
+        mid_word = rest[end - 1 : end + 1].isascii() and rest[end : end + 1].isalpha()
+        if not mid_word and (units := spellings().get(rest[:end])):
+            return set(units)
+    return set()
