@@ -1,0 +1,1 @@
+"""The microphone, the loudspeaker and the talk button's behaviour, without widgets."""
