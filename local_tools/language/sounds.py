@@ -10,7 +10,9 @@ from local_tools.language.normalise import HAN
 _BLURS = (
     (re.compile("^([zcs])h"), r"\1"),
     (re.compile("^[nr]"), "l"),
-    (re.compile("^hu(?=[aei]|$)"), lambda start: "fu" if start.string == "hu" else "f"),
+    (re.compile("^hu(?=[ao])"), "f"),
+    (re.compile("^hu(?=[in])"), "fe"),
+    (re.compile("^hu$"), "fu"),
     (re.compile("ng$"), "n"),
     (re.compile("v"), "u"),
 )
@@ -23,7 +25,8 @@ def syllables(text: str) -> tuple[str, ...]:
         return tuple(text)
     from pypinyin import lazy_pinyin  # its dictionaries are not needed by an English plant
 
-    return tuple(lazy_pinyin(text, errors=list))
+    # The library takes a list from `errors`, though its stubs say a string.
+    return tuple(lazy_pinyin(text, errors=list))  # type: ignore[arg-type]
 
 
 @cache

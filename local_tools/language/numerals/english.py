@@ -149,7 +149,7 @@ def _amount(text: str, start: int) -> Number | None:
     current, end, ordinal = opening
     total, ceiling, scaled = Decimal(0), 10**12, 1
     while not ordinal:
-        if current % 1 == 0 and (decimals := _DECIMALS.match(text, end)):
+        if current == int(current) and (decimals := _DECIMALS.match(text, end)):
             current, end = current + Decimal(f"0.{_places(decimals)}"), decimals.end()
         scale = _NEXT_SCALE.match(text, end)
         if not scale or not scaled < (size := _SCALES[scale[1]]) < ceiling:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from local_tools.language.periods.period import DAY, Days, Period, PeriodMention, closed, length, one_day
 from local_tools.language.periods.placing import Setting, Unplaceable, outer_unit, place, shift_of
 from local_tools.language.periods.reading import Expression, read_expressions
-from local_tools.language.periods.steps import Chain, Step, chained
+from local_tools.language.periods.steps import TODAY, Chain, Step, chained
 from local_tools.language.plant_calendar import PlantCalendar
 
 _EARLIEST_YEAR = 1900
@@ -47,8 +47,8 @@ def _shared(text: str, expressions: list[Expression]) -> list[Expression]:
     for a, b, gap in reversed(pairs):
         first, second = result[a], result[b]
         listed = any(first.grammar.links(link, gap) for link in ("and", "comma", "versus"))
-        twins = first.steps == second.steps[-len(first.steps) :]
-        if listed and not twins and not first.grammar.coarse_first:
+        alike = first.steps[-1].rank == second.steps[-1].rank
+        if listed and alike and not first.grammar.coarse_first:
             result[a] = replace(first, steps=_inherited(first.steps, second.steps, later=False))
     for a, b, gap in pairs:
         first, second = result[a], result[b]
@@ -66,7 +66,9 @@ def _shared(text: str, expressions: list[Expression]) -> list[Expression]:
 def _inherited(steps: Chain, neighbour: Chain, later: bool) -> Chain:
     head = steps[0]
     coarser = [step for step in neighbour if step.rank > head.rank]
-    if not head.selects or not coarser or head.kind == "leading_or_past":
+    # In "June against June last year", sharing the year would compare June with itself.
+    twins = steps == neighbour[-len(steps) :]
+    if not head.selects or not coarser or twins or head.kind == "leading_or_past" or neighbour[-1].kind == "same":
         return steps
     month = next((step.n for step in neighbour if step.kind == head.kind == "month"), head.n)
     direction = 1 if later else -1
@@ -127,7 +129,7 @@ def _place(steps: Chain, setting: Setting, follows_up: bool) -> Days:
 def _sides(left: Chain, right: Chain, setting: Setting, follows_up: bool) -> tuple[Days, Days]:
     """The side that says more is placed first, and the other is sought from it."""
     right_says_more = not right[0].selects or right[0].rank > left[0].rank
-    until_today = right == (Step("relative", 0, "day"),)
+    until_today = right == TODAY
     if left[0].selects and right_says_more and not until_today:
         last = _place(right, setting, follows_up)
         first = place(left, replace(setting, ahead=False), near=last.last)

@@ -86,18 +86,18 @@ class Grammar:
         for rule in self._rules:
             for found in rule.pattern.finditer(text):
                 values = {
-                    slot: fixed or self._value(table, said)
+                    slot: fixed or self._value(table, text, *found.span(f"s{index}"))
                     for index, (slot, table, fixed) in enumerate(rule.slots)
-                    if (said := found[f"s{index}"]) is not None
+                    if found[f"s{index}"] is not None
                 }
                 if steps := chained(_steps(rule.kind, values)):
                     yield Piece(found.start(), found.end(), steps, rule.weak, self)
 
-    def _value(self, table: str, said: str) -> str:
+    def _value(self, table: str, text: str, start: int, end: int) -> str:
         for value, words in self._words.get(table, {}).items():
-            if re.fullmatch(self._expand(words), said):
+            if re.compile(self._expand(words)).fullmatch(text, start, end):
                 return value
-        return str(parse_number(said) or 0)
+        return str(parse_number(text[start:end]) or 0)
 
     def links(self, name: str, gap: str) -> bool:
         """Whether the text between two pieces is this kind of link."""

@@ -1,7 +1,7 @@
 """Places a chain of steps in time."""
 
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from local_tools.language.periods.period import DAY, MONTHS_IN, Days, days_at, length, moved, one_day
 from local_tools.language.periods.steps import Chain, Step
@@ -9,7 +9,16 @@ from local_tools.language.plant_calendar import PlantCalendar
 
 _SATURDAY = 5
 _NIGHT_ENDS = 6
+_WELL_INTO = {"day": time(11), "night": time(23)}
 _LEAP_YEARS_APART = 8
+# For a period of at most so many days: after how many units its middle, its late part and its second half begin.
+_CUTS = (
+    (7, "day", (2, 4, 3)),
+    (31, "day", (10, 20, 15)),
+    (92, "month", (1, 2, 0)),
+    (184, "month", (2, 4, 3)),
+    (366, "month", (4, 8, 6)),
+)
 
 
 class Unplaceable(Exception):
@@ -42,6 +51,9 @@ def place(chain: Chain, setting: Setting, near: date | None = None) -> Days:
         return _past(head, setting)
     if head.kind == "part" and head.name == "end" and near is None:
         return _narrow(setting.at(setting.today, outer_unit(head)), chain, setting)
+    if head.selects and rest and rest[-1].kind not in ("day", "weekday", "daypart"):
+        # In July, "the end of July" is this July's, though it has not come yet.
+        return _narrow(_seek(chain[:-1], setting, near or setting.today), rest[-1:], setting)
     if head.selects:
         return _seek(chain, setting, near or setting.today)
     if head.kind == "next":
@@ -94,7 +106,7 @@ def _base(step: Step, setting: Setting) -> Days:
             return Days(setting.at(today, unit).start, today + DAY, "span")
         case "coming" | "within" if step.kind == "coming" or setting.ahead:
             return Days(today, today + length(unit, step.n) + DAY, "span")
-        case "past" | "within":
+        case "past" | "past_whole" | "within":
             return _past(step, setting)
         case "anchored" | "anchored_or_now":
             return _anchored(step, setting)
@@ -104,7 +116,7 @@ def _base(step: Step, setting: Setting) -> Days:
             # In the small hours, "tonight" is the night that began yesterday.
             still_night = step.name == "night" and step.n == 0 and setting.now.hour < _NIGHT_ENDS
             day = setting.now.date() + (step.n - still_night) * DAY
-            return one_day(setting.calendar.production_day(datetime(day.year, day.month, day.day, _hour(step))))
+            return one_day(setting.calendar.production_day(datetime.combine(day, _WELL_INTO[step.name])))
         case "shift":
             if not (found := setting.calendar.shift_at(setting.now, step.n)):
                 raise Unplaceable("shifts_unknown")
@@ -112,17 +124,16 @@ def _base(step: Step, setting: Setting) -> Days:
     raise Unplaceable("vague")
 
 
-def _hour(daypart: Step) -> int:
-    return 23 if daypart.name == "night" else 11
-
-
 def _past(step: Step, setting: Setting) -> Days:
     """Finished days up to yesterday. Quarters are whole ones; several months or years may be."""
     if step.n < 1:
         raise Unplaceable("no_such_date")
-    whole = step.unit == "quarter" or (setting.other_reading and step.unit in MONTHS_IN and step.n > 1)
+    either = step.unit in MONTHS_IN and step.n > 1
+    whole = step.kind == "past_whole" or step.unit == "quarter" or (either and setting.other_reading)
     end = setting.at(setting.today, step.unit).start if whole else setting.today
-    return Days(end - length(step.unit, step.n), end, "quarter" if whole and step.n == 1 else "span")
+    return Days(
+        end - length(step.unit, step.n), end, setting.at(end, step.unit).grain if whole and step.n == 1 else "span"
+    )
 
 
 def _anchor(setting: Setting) -> Days:
@@ -208,34 +219,20 @@ def _nth(outer: Days, unit: str, n: int, setting: Setting) -> Days:
 
 def _part(outer: Days, name: str) -> Days:
     """The start, middle or end of a period, or one of its halves."""
-    span = (outer.end - outer.start).days
-    # In days for a week or a month, in months for anything longer: where its early, late and second half begin.
-    unit, (middle, late, half) = next(
-        (unit, cuts)
-        for most, unit, cuts in (
-            (7, "day", (2, 4, 3)),
-            (31, "day", (10, 20, 15)),
-            (92, "month", (1, 2, 0)),
-            (184, "month", (2, 4, 3)),
-            (366, "month", (4, 8, 6)),
-        )
-        if span <= most
-    )
+    unit, cuts = next((unit, cuts) for most, unit, cuts in _CUTS if (outer.end - outer.start).days <= most)
     if unit == "month" and name in ("start", "end"):
-        month = length("month")
-        return (
-            Days(outer.start, outer.start + month, "month")
-            if name == "start"
-            else Days(outer.end - month, outer.end, "month")
-        )
-    cut = {cut: outer.start + length(unit, cut) for cut in (middle, late, half)}
-    halfway = cut[half] if half else outer.middle
+        start = outer.start if name == "start" else outer.end - length("month")
+        return Days(start, start + length("month"), "month")
+    middle, late, half = (outer.start + length(unit, cut) for cut in cuts)
+    halfway = half if half > outer.start else outer.middle
     start, end = {
-        "start": (outer.start, cut[middle]),
-        "early": (outer.start, cut[middle]),
-        "middle": (cut[middle], cut[late]),
-        "late": (cut[late], outer.end),
-        "end": (cut[late], outer.end),
+        "start": (outer.start, middle),
+        "early": (outer.start, middle),
+        "middle": (middle, late),
+        "not_late": (outer.start, late),
+        "not_early": (middle, outer.end),
+        "late": (late, outer.end),
+        "end": (late, outer.end),
         "first_half": (outer.start, halfway),
         "second_half": (halfway, outer.end),
     }[name]

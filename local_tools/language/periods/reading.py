@@ -7,10 +7,9 @@ from itertools import pairwise
 
 from local_tools.language.normalise import HAN
 from local_tools.language.periods.grammar import HIDDEN, Grammar, Piece, grammar_of, one_date_order
-from local_tools.language.periods.steps import Chain, Step, chained
+from local_tools.language.periods.steps import TODAY, Chain, Step, chained
 
 _LATIN = re.compile("[a-z0-9]")
-_NOW = (Step("relative", 0, "day"),)
 _WEEKS = ("week_of", "week_from", "week_to")
 _BOUNDS = ("onward", "until", "since", "so_far", "after", "before", "by")
 
@@ -29,7 +28,7 @@ class Expression:
 def read_expressions(text: str, blocked: Sequence[tuple[int, int]], ahead: bool) -> list[Expression]:
     text = _hide(text, blocked)
     pieces = _merged(text, _pieces(text))
-    expressions = _ranges(text, _filled(text, pieces))
+    expressions = _ranges(text, _merged(text, _filled(text, pieces)))
     result: list[Expression] = []
     for index, expression in enumerate(expressions):
         ceiling = expressions[index + 1].start if index + 1 < len(expressions) else len(text)
@@ -71,7 +70,8 @@ def _merged(text: str, pieces: list[Piece]) -> list[Piece]:
         last = result[-1] if result else None
         if last and last.grammar.links("same_date", text[last.end : piece.start]):
             in_order = not last.grammar.coarse_first or last.steps[-1].rank >= piece.steps[0].rank
-            if in_order and (steps := chained(last.steps + piece.steps)):
+            says_now = any(side.weak and side.steps == TODAY for side in (last, piece))
+            if in_order and not says_now and (steps := chained(last.steps + piece.steps)):
                 # "The end" and "the month" are weak apart, and a date together.
                 weak = last.weak and piece.weak and steps[0].kind != "relative"
                 result[-1] = replace(last, end=piece.end, steps=steps, weak=weak)
@@ -81,27 +81,32 @@ def _merged(text: str, pieces: list[Piece]) -> list[Piece]:
 
 
 def _filled(text: str, pieces: list[Piece]) -> list[Piece]:
-    """Let a weak piece count where it is listed with a date, as the 3 of "3 to 9 May" does."""
-    pieces = list(pieces)
+    """Keep a weak piece only where it is listed with a date, as the 3 of "3 to 9 May" is."""
+    result = list(pieces)
     pairs = list(pairwise(range(len(pieces))))
     for target, source in [*reversed(pairs), *((right, left) for left, right in pairs)]:
-        piece, model = pieces[target], pieces[source]
+        piece, model = result[target], result[source]
         if not piece.weak or model.weak:
             continue
-        gap = text[min(piece.end, model.end) : max(piece.start, model.start)]
-        links = ("to", "and", "comma") if target < source else ("to", "and")
-        if not any(model.grammar.links(link, gap) for link in links):
-            continue
-        finest = model.steps[-1]
-        if _is_bare(piece) and finest.kind in ("day", "month", "quarter", "year", "nth"):
-            # "3 to May" is no range, though "3-5月" is.
-            if finest.kind in ("day", "nth") or model.grammar.coarse_first:
-                pieces[target] = replace(piece, steps=(Step(finest.kind, piece.steps[0].n, finest.unit),), weak=False)
-        elif piece.steps[0].kind in ("year", "month", "day", "weekday") or (
-            piece.steps == _NOW and not model.grammar.links("comma", gap)
-        ):
-            pieces[target] = replace(piece, weak=False)
-    return [piece for piece in pieces if not piece.weak]
+        grammar, gap = model.grammar, text[min(piece.end, model.end) : max(piece.start, model.start)]
+        # "Kiln 2, 14 May" is no list, though "3, 4 and 5 May" and 3、4月 are.
+        in_list = target < source and (grammar.coarse_first or pieces[source].weak) and grammar.links("comma", gap)
+        counted = target > source and _is_bare(piece) and grammar.after("counted", text, piece.end, len(text))
+        linked = in_list or grammar.links("to", gap) or grammar.links("and", gap)
+        if linked and not counted and (steps := _read_like(piece, model, leads=target < source)):
+            result[target] = replace(piece, steps=steps, weak=False)
+    return [piece for piece in result if not piece.weak]
+
+
+def _read_like(piece: Piece, model: Piece, leads: bool) -> Chain | None:
+    if not _is_bare(piece):
+        return piece.steps if piece.steps == TODAY or piece.steps[0].kind in ("year", "day", "weekday") else None
+    finest = model.steps[-1]
+    # "3 to May" is no range, though 3到5月 is.
+    unit_follows = leads and model.grammar.coarse_first and finest.kind in ("month", "quarter", "year")
+    if unit_follows or finest.kind in ("day", "nth"):
+        return (Step(finest.kind, piece.steps[0].n, finest.unit),)
+    return None
 
 
 def _ranges(text: str, pieces: list[Piece]) -> list[Expression]:
@@ -109,11 +114,19 @@ def _ranges(text: str, pieces: list[Piece]) -> list[Expression]:
     for piece in pieces:
         last = result[-1] if result else None
         floor = result[-2].end if len(result) > 1 else 0
+        if last and _only_restates(text, last, piece):
+            continue
         if last and not last.last_steps and (start := _range_start(text, last, piece, floor, len(pieces))) is not None:
             result[-1] = replace(last, start=start, end=piece.end, last_steps=piece.steps)
         else:
             result.append(Expression(piece.start, piece.end, piece.steps, piece.grammar))
     return result
+
+
+def _only_restates(text: str, last: Expression, piece: Piece) -> bool:
+    """Whether the piece is the tail of the expression before it, as in 3月到5月这三个月 and 7月8号那周."""
+    tail = "range_end" if last.last_steps else "week_of" if last.steps[-1].gives == "day" else "filler"
+    return (last.grammar.after(tail, text, last.end, len(text)) or 0) >= piece.end
 
 
 def _range_start(text: str, first: Expression, second: Piece, floor: int, count: int) -> int | None:

@@ -58,6 +58,7 @@ class Step:
 
 
 Chain = tuple[Step, ...]
+TODAY = (Step("relative", 0, "day"),)
 
 
 def chained(steps: Iterable[Step]) -> Chain | None:
