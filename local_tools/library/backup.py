@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from local_tools.library import archive
+from local_tools.library import archive, places
 from local_tools.library.atomic import replacing
 from local_tools.library.database import is_sound
 from local_tools.library.errors import LibraryError
@@ -40,8 +40,16 @@ def restore_backup(library: Library, source: Path, passphrase: str | None) -> Pa
         library.people.copy_to(aside / PEOPLE)
         for settings in library.home.glob(SETTINGS):
             shutil.copyfile(settings, aside / settings.name)
-        library.people.replace_with(folder / PEOPLE)
+        _replace_people(library, folder / PEOPLE)
         for settings in folder.glob(SETTINGS):
             with replacing(library.home / settings.name) as partial:
                 shutil.copyfile(settings, partial)
     return aside
+
+
+def _replace_people(library: Library, source: Path) -> None:
+    """A folder restricted since the backup stays so: going back in time must not show it to workers."""
+    restricted = Places.load(library.people.db).restricted
+    with library.people.replacement(source) as db:
+        for path in restricted:
+            places.restrict(db, path, True)

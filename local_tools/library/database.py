@@ -94,11 +94,14 @@ class SharedDatabase:
             self.db.conn.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
 
-    def replace_with(self, source: Path) -> None:
-        """Bring `source` up to date, then take its content in one transaction. Open connections see the change."""
+    @contextmanager
+    def replacement(self, source: Path) -> Iterator[Database]:
+        """Bring `source` up to date and give it to adjust, then take its content in one transaction."""
         with closing(SharedDatabase(source)) as incoming:
             for migrations in self._migrations.values():
                 incoming.migrate(migrations)
+            with incoming.transaction() as db:
+                yield db
             with self._writing, writing_to(self.path.parent):
                 incoming.db.conn.backup(self.db.conn)
 

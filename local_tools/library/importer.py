@@ -17,7 +17,7 @@ from sqlite_utils import Database
 from local_tools.library.errors import LibraryError, Stopped, is_damage, is_disk_full
 from local_tools.library.places import Places
 from local_tools.library.prepared import find_prepared
-from local_tools.library.scanning import Found, stamp_of
+from local_tools.library.scanning import Found, as_text, stamp_of
 from local_tools.library.screening import screen
 from local_tools.library.shelf import Reason, Remark, StoredFile, Unreadable
 from local_tools.library.status import ImportProgress, Report, timestamp
@@ -135,7 +135,7 @@ class Importer:
         if row["digest"] and not kept:
             purge_content(self._library, db, file_id)
         state = "skipped" if problem.reason in NOT_FAULTS else "failed"
-        detail = problem.detail[:MOST_DETAIL].encode(errors="replace").decode()
+        detail = as_text(problem.detail[:MOST_DETAIL])
         _set(db, file_id, version=self._version, state=state, reason=problem.reason, detail=detail)
 
     def _store(self, db: Database, file: StoredFile, reading: Reading) -> Unreadable | None:

@@ -6,10 +6,10 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from local_tools.library.errors import Stopped
 from local_tools.library.importer import Importer, drop_file, is_as_found, purge_content
@@ -19,7 +19,7 @@ from local_tools.library.scanning import Found, Scanner
 from local_tools.library.shelf import Reason
 from local_tools.library.status import ImportProgress, Report
 from local_tools.library.survey import Survey
-from local_tools.library.turns import Turns
+from local_tools.library.turns import TICK_SECONDS, Turns
 
 if TYPE_CHECKING:
     from local_tools.library.library import Library
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 # How long a file must stay the same to count as written: when someone is waiting for it, and when nobody is.
 BRIEF_QUIET_SECONDS, QUIET_SECONDS = 0.25, 2.0
 ATTEMPTS = 4
+ALWAYS_RETRIED: tuple[Reason, ...] = ("locked",)
+Result = TypeVar("Result")
 
 
 class Keeper:
@@ -34,6 +36,7 @@ class Keeper:
         self._library = library
         self._scanner, self._turns = Scanner(), Turns()
         self._importing = threading.RLock()
+        self._followers: list[Report] = []
         self.look_seconds = 0.0  # how long the last look at the folders took
         self.to_deepen = threading.Event()
 
@@ -43,9 +46,36 @@ class Keeper:
         with self._importing, self._turns.urgent():
             yield
 
+    def _shared(self, report: Report) -> Report:
+        """Whoever waits for work that another thread has taken up hears of its progress too."""
+
+        def tell(step: ImportProgress) -> None:
+            for listener in (report, *(other for other in self._followers[:] if other is not report)):
+                listener(step)
+
+        return tell
+
+    def _repairing(self, job: Callable[[], Result]) -> Result:
+        try:
+            return job()
+        except sqlite3.DatabaseError as error:
+            if not self._library.repair(error):
+                raise
+            return job()
+
     def take_in(self, roots: Collection[Path], report: Report, stop: threading.Event) -> None:
         """Import and deepen what is under `roots`, giving files that ran out of time another chance."""
-        retried: tuple[Reason, ...] = ("locked", "too_slow")
+        self._followers.append(report)
+        try:
+            content = None
+            while content is not self._library.content:  # once more if it had to be rebuilt on the way
+                content = self._library.content
+                self._take_in(roots, report, stop)
+        finally:
+            self._followers.remove(report)
+
+    def _take_in(self, roots: Collection[Path], report: Report, stop: threading.Event) -> None:
+        retried: tuple[Reason, ...] = (*ALWAYS_RETRIED, "too_slow")
         for _ in range(ATTEMPTS):
             if self.catch_up(roots, report, stop, retried=retried):
                 break
@@ -59,16 +89,16 @@ class Keeper:
         stop: threading.Event,
         *,
         patient: bool = False,
-        retried: Collection[Reason] = ("locked",),
+        retried: Collection[Reason] = ALWAYS_RETRIED,
     ) -> bool:
         """Look under `roots`, or everywhere, and import. Says whether every file held still to be read."""
-        with self._importing:
-            try:
-                return self._catch_up(roots, report, stop, patient, retried)
-            except sqlite3.DatabaseError:
-                if not self._library.repair():
-                    raise
-                return self._catch_up(None, report, stop, patient, retried)
+        while not self._importing.acquire(timeout=TICK_SECONDS):
+            if stop.is_set():
+                raise Stopped
+        try:
+            return self._repairing(lambda: self._catch_up(roots, self._shared(report), stop, patient, retried))
+        finally:
+            self._importing.release()
 
     def _catch_up(
         self,
@@ -80,26 +110,21 @@ class Keeper:
     ) -> bool:
         if stop.is_set():
             raise Stopped
-        self.obey_places()  # a kill may have come between a rule and its purge
+        self._obey_places()  # a kill may have come between a rule and its purge
         survey = self._look(roots, stop, retried)
         changed = [found for found in survey.changed if found not in survey.locked or _opens(found.path)]
         if changed or survey.deleted:
             stop.wait(_pause_for(changed, patient))
             steady = [found for found in changed if is_as_found(found)]
             # An editor saves by deleting a file and renaming another into its place.
-            deleted = [file_id for file_id, path in survey.deleted.items() if not self._is_back(path, survey.places)]
+            deleted = [file_id for file_id, path in survey.deleted.items() if not _is_back(path)]
             self._import(steady, deleted, report, stop)
         return all(map(is_as_found, changed))
-
-    def _is_back(self, path: Path, places: Places) -> bool:
-        """On Windows a file renamed in its letter case alone is another file, though its old name still opens."""
-        return bool(places.root_of(path)) and os.path.isfile(path) and path.resolve().name == path.name  # noqa: PTH113
 
     def _look(self, roots: Collection[Path] | None, stop: threading.Event, retried: Collection[Reason]) -> Survey:
         library, began = self._library, time.monotonic()
         survey = Survey(Places.load(library.people.db), library.reader_version, retried)
-        wanted = [root for root in survey.places.watched if roots is None or any(map(root.is_relative_to, roots))]
-        survey.look(library.content.db, wanted, self._scanner, library.home, stop)
+        survey.look(library.content.db, roots, self._scanner, library.home, stop)
         if stop.is_set():
             raise Stopped
         with library.content.transaction() as db:
@@ -121,7 +146,7 @@ class Keeper:
 
     def deepen(self, report: Report, stop: threading.Event) -> None:
         def progress(done: int, total: int) -> None:
-            report(ImportProgress(stage="deepening", parts_done=done, parts=total))
+            self._shared(report)(ImportProgress(stage="deepening", parts_done=done, parts=total))
 
         def work(give_way: threading.Event) -> None:
             with suppress(Stopped):
@@ -129,7 +154,7 @@ class Keeper:
                     shelf.deepen(give_way, progress)
 
         try:
-            self._turns.slowly(work, stop)
+            self._repairing(lambda: self._turns.slowly(work, stop))
         finally:
             self._library.worker.rest()
         report(ImportProgress(stage="done"))
@@ -139,6 +164,9 @@ class Keeper:
 
         Gives the number of files dropped.
         """
+        return self._repairing(self._obey_places)
+
+    def _obey_places(self) -> int:
         library = self._library
         if not any(self._disobedient()):
             return 0
@@ -178,6 +206,11 @@ def _pause_for(changed: Sequence[Found], patient: bool) -> float:
         return QUIET_SECONDS
     fresh = any(abs(time.time() - found.modified) < QUIET_SECONDS for found in changed)
     return BRIEF_QUIET_SECONDS if fresh else 0
+
+
+def _is_back(path: Path) -> bool:
+    """Under the very same name: an old one may still open, through a link or in another letter case."""
+    return os.path.isfile(path) and os.path.realpath(path) == str(path)  # noqa: PTH113 - Path.is_file can raise
 
 
 def _opens(path: Path) -> bool:

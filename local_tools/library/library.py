@@ -18,10 +18,11 @@ from sqlite_utils import Database
 
 from local_tools.library import backup, pack, places, schema
 from local_tools.library.database import is_sound
-from local_tools.library.errors import LibraryError, Stopped, worded, writing_to
+from local_tools.library.errors import LibraryError, Stopped, is_damage, worded, writing_to
 from local_tools.library.home import Copies, Notice, make_private, open_content, open_people
 from local_tools.library.keeper import Keeper
 from local_tools.library.places import Places
+from local_tools.library.scanning import as_text
 from local_tools.library.shelf import Progress, Remark, Shelf, StoredFile
 from local_tools.library.status import FileStatus, Folder, Report, local_time
 from local_tools.library.teachings import Teachings
@@ -62,6 +63,7 @@ class Library:
         self._make_shelves = shelves
         self._listeners: list[Callable[[], None]] = []
         self._watcher: Watcher | None = None
+        self._rebuilt = False
         self.people = open_people(self.home, self.notices)
         self.copies = Copies(self.people)
         self.teachings = Teachings(self.people, self._people_changed)
@@ -71,8 +73,10 @@ class Library:
         shutil.rmtree(self.home / "scratch", ignore_errors=True)
         try:
             self._open_shelves()
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
-            if not self.repair():
+        except BaseException as error:
+            # SQLite's complaint about a damaged schema may itself not be text.
+            if not (isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError) and self.repair(error)):
+                self.close()
                 raise
 
     def _open_shelves(self) -> None:
@@ -88,14 +92,11 @@ class Library:
             self._watcher.join()
         with self.keeper.paused():
             self.worker.rest()
-            self._close_content()
+            for shelf in self.shelves:
+                shelf.close()
+            self.content.close()
             self.copies.close()
             self.people.close()
-
-    def _close_content(self) -> None:
-        for shelf in self.shelves:
-            shelf.close()
-        self.content.close()
 
     def __enter__(self) -> Library:
         return self
@@ -119,10 +120,8 @@ class Library:
         return local_time(self.content.db.execute(sql, [json.dumps(list(file_ids))]).fetchone()[0])
 
     def pending(self, *, supervisor: bool = False) -> list[Path]:
-        """Files that have been seen but not yet read. A total may be short until there are none."""
-        sql = (
-            "SELECT path FROM files WHERE state = 'waiting' AND digest IS NULL AND NOT unreachable AND restricted <= ?"
-        )
+        """New or changed files that are not yet read. Until there are none, a total may be off."""
+        sql = "SELECT path FROM files WHERE state = 'waiting' AND NOT unreachable AND restricted <= ?"
         paths = (Path(path) for (path,) in self.content.db.execute(sql, [supervisor]).fetchall())
         return [path for path in paths if self.reader_for(path)]
 
@@ -143,16 +142,20 @@ class Library:
                 places.watch(db, root)
                 if restricted is not None:
                     places.restrict(db, root, restricted)
-        self._places_changed()
-        with suppress(Stopped):
-            self.keeper.take_in(roots, progress or _silently, AnyEvent(stop, self.closing))
+        self._people_changed()
+        self.keeper.obey_places()
+        try:
+            with suppress(Stopped):
+                self.keeper.take_in(roots, progress or _silently, AnyEvent(stop, self.closing))
+        finally:
+            self._look_soon()
         if self.closing.is_set():
             return []
         return [file for file in self.status() if any(file.path.is_relative_to(root) for root in roots)]
 
     def _existing(self, path: Path) -> Path:
         path = path.expanduser().resolve()
-        if not os.path.exists(path) or not str(path).isprintable():  # noqa: PTH110 - Path.exists can raise
+        if not os.path.exists(path) or as_text(str(path)) != str(path):  # noqa: PTH110 - Path.exists can raise
             raise LibraryError("no_such_path", path=path)
         if path == self.home:
             raise LibraryError("own_home", path=path)
@@ -218,19 +221,23 @@ class Library:
         """Call `listener`, on any thread, when answers, statuses or notices may have changed."""
         self._listeners.append(listener)
 
-    def repair(self) -> bool:
-        """Check the rebuildable database, and start it afresh if it is damaged. Says whether it was."""
+    def repair(self, error: BaseException | None = None) -> bool:
+        """Check the rebuildable database, and start it afresh if it is damaged. Says whether it was.
+
+        Give the `error` that raised the doubt: the check passes some damage, such as that to a text index.
+        """
         checked = self.content
-        if is_sound(checked.path, self.closing):
+        accused = error is not None and is_damage(error) and not self._rebuilt and is_sound(self.people.path)
+        if self.closing.is_set() or (not accused and is_sound(checked.path, self.closing)):
             return False
         with self.keeper.paused():
             if self.content is checked:
-                self._close_content()
-                self.content = open_content(self.home, afresh=True)
+                for shelf in self.shelves:  # the old connections may be in use, and close as their users let go
+                    shelf.close()
+                self.content, self._rebuilt = open_content(self.home, afresh=True), True
                 self._open_shelves()
         self.notify(worded("content_rebuilt"))
-        if self._watcher:
-            self._watcher.look_now()
+        self._look_soon()
         return True
 
     # Backups and packs. With no passphrase they are refused if they would expose a restricted folder; "" allows it.
@@ -324,8 +331,11 @@ class Library:
         self.announce()
 
     def _places_changed(self) -> int:
-        dropped = self.keeper.obey_places()
         self._people_changed()
+        dropped = self.keeper.obey_places()
+        self._look_soon()
+        return dropped
+
+    def _look_soon(self) -> None:
         if self._watcher:
             self._watcher.look_now()
-        return dropped

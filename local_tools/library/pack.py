@@ -63,7 +63,7 @@ def _names(library: Library, files: Sequence[StoredFile]) -> list[PurePath]:
         top = root.parent if root == file.path else root
         apart = hashlib.sha256(str(top).encode()).hexdigest()[:6]  # two watched folders may share a name
         section = RESTRICTED if file.restricted else OPEN
-        names.append(PurePath(FILES, section, apart, top.name, file.path.relative_to(top)))
+        names.append(PurePath(FILES, section, apart, top.name.lstrip(".~"), file.path.relative_to(top)))
     return names
 
 

@@ -26,6 +26,11 @@ class Found:
     target: Path | None = None  # where a link leads
 
 
+def as_text(text: str) -> str:
+    """With "?" for what UTF-8 cannot hold, such as the bytes of a name in another encoding."""
+    return text.encode(errors="replace").decode()
+
+
 def stamp_of(stat: os.stat_result) -> str:
     """Stamps are only ever compared for equality, so no clock has to be right."""
     changed = stat.st_ctime_ns if os.name == "posix" else 0
@@ -39,9 +44,11 @@ class Listing:
     failed: set[Path] = field(default_factory=set)
     steps: int = 0
 
-    def shows_deleted(self, path: Path, device: str | None) -> bool:
-        """Whether a file that was not found is known to be gone."""
+    def shows_deleted(self, root: Path, path: Path, device: str | None) -> bool:
+        """Whether a file that was not found is known to be gone. Nothing is, under a root that has itself gone."""
         for place in (path, *path.parents):
+            if place == root != path and root not in self.listed:
+                return False
             if place in self.failed:
                 return False
             if place in self.listed:
@@ -104,7 +111,7 @@ def _list(folder: Path, listing: Listing) -> tuple[str, list[os.DirEntry[str]]]:
 def _note(entry: os.DirEntry[str], device: str, listing: Listing) -> list[Path]:
     """Record a file, or give back a folder to go into."""
     listing.steps += 1
-    path = Path(entry.path.encode(errors="replace").decode())
+    path = Path(as_text(entry.path))
     try:
         if str(path) != entry.path:
             listing.files[path] = Found(path, "", 0, device, "name")

@@ -6,11 +6,12 @@ import threading
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from local_tools.answer import Frozen
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 Progress = Callable[[int, int], None]  # parts done, of how many
 Reason = Literal[

@@ -32,7 +32,10 @@ class Survey:
     _updates: dict[int, Row] = field(default_factory=dict)
     _reachable: dict[Path, bool] = field(default_factory=dict)
 
-    def look(self, db: Database, roots: Collection[Path], scanner: Scanner, home: Path, stop: threading.Event) -> None:
+    def look(
+        self, db: Database, under: Collection[Path] | None, scanner: Scanner, home: Path, stop: threading.Event
+    ) -> None:
+        """Look `under` these paths, or everywhere. A folder that was never looked at is always taken too."""
         known: dict[Path | None, dict[Path, Row]] = defaultdict(dict)
         for row in db.query(
             "SELECT id, path, state, restricted, digest, stamp, version, device, reason, unreachable, stale_since,"
@@ -42,8 +45,9 @@ class Survey:
             known[self.places.root_of(path)][path] = row
         seen = dict(db.execute("SELECT path, seen_at FROM sightings").fetchall())
         passed = self.places.watched | self.places.removed | {home}
-        for root in sorted(roots):
-            self._compare(root, scanner.scan(root, passed, stop), known[root], seen.get(str(root)))
+        for root in sorted(self.places.watched):
+            if under is None or str(root) not in seen or any(map(root.is_relative_to, under)):
+                self._compare(root, scanner.scan(root, passed, stop), known[root], seen.get(str(root)))
 
     def _compare(self, root: Path, listing: Listing, rows: Mapping[Path, Row], seen_at: str | None) -> None:
         for path, found in sorted(listing.files.items()):
@@ -62,7 +66,7 @@ class Survey:
         lost = 0
         for path in rows.keys() - listing.files.keys():
             row = rows[path]
-            if listing.shows_deleted(path, row["device"]):
+            if listing.shows_deleted(root, path, row["device"]):
                 self.deleted[row["id"]] = path
             else:
                 lost += 1

@@ -15,6 +15,7 @@ from local_tools.language.normalise import fold
 from local_tools.library.database import SharedDatabase
 from local_tools.library.errors import LibraryError
 from local_tools.library.formulas import plain_formula
+from local_tools.library.scanning import as_text
 from local_tools.library.status import local_time, timestamp
 
 MOST_NAME, MOST_TEXT, MOST_QUESTIONS = 80, 500, 2000
@@ -95,7 +96,7 @@ class Teachings:
         self, question: str, kind: Kind = "unanswered", answer: str = "", user: str | None = None
     ) -> None:
         """A question asked again is counted. Past the list's limit, unanswered ones asked least make room first."""
-        question, answer = (text[:MOST_TEXT].encode(errors="replace").decode() for text in (question, answer))
+        question, answer = as_text(question[:MOST_TEXT]), as_text(answer[:MOST_TEXT])
         with self._people.transaction() as db:
             db.execute(
                 "INSERT INTO open_questions (key, kind, question, answer, user, times, asked_at)"
@@ -114,7 +115,7 @@ class Teachings:
         rows = self._people.db.query(
             f"SELECT id, kind, question, answer, user, times, asked_at FROM open_questions {_URGENT_FIRST}"
         )
-        return [OpenQuestion(**row | {"asked_at": local_time(row["asked_at"])}) for row in rows]
+        return [OpenQuestion.model_validate(row | {"asked_at": local_time(row["asked_at"])}) for row in rows]
 
     def dismiss(self, question_id: int) -> None:
         with self._people.transaction() as db:
@@ -133,7 +134,7 @@ def _learn(db: Database, words: Mapping[str, str], metrics: Mapping[str, Metric]
 
 
 def _key(name: str) -> str:
-    return " ".join(fold(name).split())
+    return fold(name)
 
 
 def _tidy(text: str, most: int) -> str:

@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 5.0
+MOST_REST_SECONDS = 60.0
 RETRY_SECONDS = 60.0
 COPY_SECONDS = 600.0
-REST_PER_LOOK = 20  # a large share is looked at less often
+LEAST_REST_PER_LOOK, REST_PER_LOOK = 2, 20  # a large share is looked at less often, however many notices come
 
 
 class Watcher:
@@ -36,7 +37,7 @@ class Watcher:
         self._listen_again = threading.Event()
         self._roots: list[Path] = []
         self._threads = [
-            threading.Thread(target=job, name=f"library{job.__name__}", daemon=True)
+            threading.Thread(target=job, name=f"library-{job.__name__[1:]}", daemon=True)
             for job in (self._look, self._deepen, self._listen)
         ]
         for thread in self._threads:
@@ -62,8 +63,9 @@ class Watcher:
             if first or time.monotonic() - copied > COPY_SECONDS:
                 self._library.copies.keep()
                 first, copied = False, time.monotonic()
+            self._stop.wait(LEAST_REST_PER_LOOK * self._keeper.look_seconds)
             rest = max(LOOK_SECONDS, REST_PER_LOOK * self._keeper.look_seconds)
-            self._look_now.wait(min(rest, RETRY_SECONDS) if went_well else RETRY_SECONDS)
+            self._look_now.wait(min(rest, MOST_REST_SECONDS) if went_well else RETRY_SECONDS)
 
     def _deepen(self) -> None:
         checked, wait = False, None

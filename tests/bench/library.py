@@ -1,0 +1,56 @@
+"""The library: an unchanged folder, growth with the number of files, and kills at random moments."""
+
+import argparse
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+
+from local_tools.library.library import Library
+from tests.local_tools.library.killing import kill_imports, write_log
+
+
+def seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def import_logs(folder, files):
+    (folder / "plant").mkdir(parents=True)
+    for number in range(files):
+        write_log(folder / "plant", number, 20, 1)
+    with Library(folder / "home", None) as library:
+        took = seconds(lambda: library.add([folder / "plant"]))
+        assert [file.state for file in library.status()] == ["ready"] * files
+    return took
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=float, default=1, help="1 is 1,000 files and 50 kills")
+    scale = parser.parse_args().scale
+    files, kills = max(4, round(1000 * scale)), max(1, round(50 * scale))
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        quarter, whole = import_logs(folder / "quarter", files // 4), import_logs(folder, files)
+        print(f"first add of {files} small files, s: {whole:.2f}")
+        print(f"its time over that for a quarter as many (4 is linear, 16 quadratic): {whole / quarter:.1f}")
+
+        linehand = shutil.which("linehand", path=sysconfig.get_path("scripts"))
+        command = [linehand, "--home", folder / "home", "add", folder / "plant"]
+        again = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
+        print(
+            f"add of those {files} files unchanged, whole command, s: {again:.2f} (target 2; reading again: {whole:.2f})"
+        )
+
+        (folder / "kills").mkdir()
+        partial, unfinished = kill_imports(folder / "kills", kills, files=6, rows=3000)
+        print(f"of {kills} kills, left a partial file answering: {partial}")
+        print(f"of {kills} kills, not completed by the next start: {unfinished}")
+
+
+if __name__ == "__main__":
+    main()
