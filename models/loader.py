@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
-import gc
-import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -12,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from models.catalogue import ROLES, Role
 from models.errors import ModelUnavailable
+from models.resources import limit_spinning, return_memory
 from models.store import Manifest, ModelStore
-from models.threads import limit_spinning
 
 if TYPE_CHECKING:
     from models.chat.model import ChatModel
@@ -56,7 +53,7 @@ class Models:
         def load(folder: Path, model: Manifest) -> Reranker:
             from models.encoders import Reranker
 
-            return Reranker(folder, model.languages)
+            return Reranker(folder, model.name, model.languages)
 
         return self._get("reranking", load)
 
@@ -91,8 +88,12 @@ class Models:
     def unload(self, role: Role) -> None:
         """The memory returns once no caller holds the model, so ask for a model each time it is needed."""
         with self._locks[role]:
-            self._loaded.pop(role, None)
+            was_loaded = self._loaded.pop(role, None) is not None
         return_memory()
+        if was_loaded and role in ("embedding", "reranking"):
+            from models.encoders.link import LINK
+
+            LINK.shed()
 
     def _get(self, role: Role, load: Callable[[Path, Manifest], T]) -> T:
         with self._locks[role]:
@@ -106,10 +107,3 @@ class Models:
                     raise ModelUnavailable("unloadable", role=role, name=model.name, detail=detail) from error
                 return_memory()
             return cast(T, self._loaded[role])
-
-
-def return_memory() -> None:
-    gc.collect()
-    # glibc keeps freed pages unless it is asked to give them back.
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

@@ -17,7 +17,7 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
-from models.threads import cores
+from models.resources import cores
 
 CONTEXT_TOKENS = 2560
 # A stop is noticed between batches, so on a CPU they are small.

@@ -1,6 +1,9 @@
-"""How the models share the processor."""
+"""How the models share the processor and the memory."""
 
+import ctypes
+import gc
 import os
+import sys
 
 import psutil
 
@@ -18,3 +21,14 @@ def limit_spinning() -> None:
     # A short spin still spans the gap between two of llama.cpp's operations, of which a token has hundreds.
     os.environ.setdefault("GOMP_SPINCOUNT", "10000")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+
+
+def return_memory() -> None:
+    gc.collect()
+    return_freed_pages()
+
+
+def return_freed_pages() -> None:
+    """glibc keeps them unless it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
