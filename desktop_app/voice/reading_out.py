@@ -15,9 +15,10 @@ _NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 _EDGE = r"(?<![A-Za-z0-9.])"
 _DATE = re.compile(rf"{_EDGE}(?<!-)((?:19|20)\d\d)-(0[1-9]|1[0-2])(?:-(0[1-9]|[12]\d|3[01]))?(?![-\d])", re.ASCII)
 _TIME = re.compile(r"(?<![\d:])([01]?\d|2[0-3]):([0-5]\d)(?::[0-5]\d)?(?![\d:])", re.ASCII)
-_RANGE = re.compile(r"(?<=[\d%])\s*[~–～]\s*(?=[-\d])|(?<=\d) - (?=\d)")
+_RANGE = re.compile(r"(?<=\w)\s*[~–]\s*(?=[-\w])|(?<=\d) - (?=\d)")
 _MINUS = re.compile(r"(?<![A-Za-z0-9%)])[-−](?=\d)")
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:(?:[-/_]|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*")
+_OPENING = re.compile(r"(?:^|[.!?:])\s*$")
 _MARKS = re.compile(r"[·•*_|\[\]{}()“”\"「」《》【】]")
 _LONGEST_SYMBOL = 4
 _LONGEST_COUNT = 6  # digits with no separators; more is a serial or telephone number
@@ -26,11 +27,10 @@ _LONGEST_COUNT = 6  # digits with no separators; more is a serial or telephone n
 def read_out(text: str, language: Language, names: str = "") -> str:
     """`names` holds text whose digits are read one by one, as a part number's are."""
     reader = _Reader(language, frozenset(re.findall(r"\d{4,}", _DATE.sub("", names))))
-    text = _RANGE.sub(reader.words["to"], unicodedata.normalize("NFKC", text))
-    text = _TIME.sub(reader.time, _DATE.sub(reader.date, text))
-    text = _MINUS.sub(reader.words["minus"], text)
+    text = _TIME.sub(reader.time, _DATE.sub(reader.date, unicodedata.normalize("NFKC", text)))
     text = re.sub(rf"([$€£¥])\s?({_NUMBER})", r"\2 \1", text)
     text = _measures().sub(reader.measure, text)
+    text = _MINUS.sub(reader.words["minus"], _RANGE.sub(reader.words["to"], text))
     text = _TOKEN.sub(reader.token, text)
     text = re.sub(any_of(reader.words["signs"]), lambda sign: f" {reader.words['signs'][sign[0]]} ", text)
     if "places" in reader.words:
@@ -41,7 +41,8 @@ def read_out(text: str, language: Language, names: str = "") -> str:
 @cache
 def _measures() -> re.Pattern[str]:
     spellings = any_of(["%", *(spelling for spelling in units.spellings() if spelling.isprintable())])
-    number = rf"{_EDGE}(?<![A-Za-z0-9]-)({_NUMBER})(?:-({_NUMBER}))?"
+    signed = rf"[-−]?{_NUMBER}"
+    number = rf"{_EDGE}(?<![A-Za-z0-9]-)({signed})(?:(?:-| ?[~–] ?)({signed}))?"
     return re.compile(rf"{number} ?({spellings})(?![A-Za-z0-9]|-[A-Za-z0-9])", re.IGNORECASE)
 
 
@@ -63,7 +64,7 @@ class _Reader:
         low, high, written = found.groups()
         numbers = [low, high] if high else [low]
         if written == "%":
-            return str(self.words["to"].join(self.words["percent"].format(number=number) for number in numbers))
+            return str(self.words["to"].join(map(self._percent, numbers)))
         unit = units.unit_of(written)
         # 6205A is a part, where 5A is a current.
         in_a_code = len(written) == 1 and written.isupper() and found[0][:-1].isdigit() and len(low) > 3
@@ -76,6 +77,10 @@ class _Reader:
             name = singular
         return f"{self.words['to'].join(numbers)}{' ' * name.isascii()}{name}"
 
+    def _percent(self, number: str) -> str:
+        size = number.lstrip("-−")
+        return str(self.words["minus"] * (size != number) + self.words["percent"].format(number=size))
+
     def token(self, found: re.Match[str]) -> str:
         token = found[0]
         if re.fullmatch(_NUMBER, token):
@@ -83,7 +88,8 @@ class _Reader:
             return self._digits(token) if named else token
         if re.fullmatch(rf"{_NUMBER}(?:{any_of(self.words['endings'].values())}|/\d+)", token):
             return token
-        if not any(map(str.isdigit, token)) and not (token.isupper() and 1 < len(token) <= 3):
+        lone_letter = len(token) == 1 and token.isupper() and not _OPENING.search(found.string, 0, found.start())
+        if not (any(map(str.isdigit, token)) or lone_letter or token in self.words["initialisms"]):
             return token
         return " ".join(map(self._part_of_code, re.findall(r"[A-Za-z]+|\d+\.\d+|\d+", token)))
 
@@ -91,7 +97,7 @@ class _Reader:
         if part.isdigit():
             return part if len(part) <= 2 and part[0] != "0" else self._digits(part)
         if part.isalpha() and (len(part) == 1 or (part.isupper() and len(part) <= 4)):
-            return "".join(self.words["letter"].format(letter=letter) for letter in part.upper()).strip(" -")
+            return " ".join(self.words["letters"].get(letter, letter) for letter in part.upper())
         return part
 
     def _digits(self, digits: str) -> str:

@@ -16,7 +16,8 @@ def _read() -> dict[str, Any]:
 
 
 def words(language: Language) -> dict[str, Any]:
-    return dict(_read()[language])
+    found: dict[str, Any] = _read()[language]
+    return found
 
 
 def trails_off(text: str, language: Language) -> bool:

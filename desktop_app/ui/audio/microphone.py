@@ -6,19 +6,13 @@ import math
 from array import array
 
 from PySide6.QtCore import QIODevice, QObject, QTimer, Signal
-from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSource, QMediaDevices
+from PySide6.QtMultimedia import QAudioSource, QMediaDevices
+
+from desktop_app.ui.audio.devices import id_of, microphones, mono_format
 
 RATE = 16_000
-_READ_EVERY_MS = 40
+_READ_EVERY_MS, _CHECK_EVERY_MS = 40, 300
 _QUIETEST_DB = -55  # where the level meter starts
-
-
-def mono_format(rate: int) -> QAudioFormat:
-    form = QAudioFormat()
-    form.setSampleRate(rate)
-    form.setChannelCount(1)
-    form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
-    return form
 
 
 def level_of(pcm: bytes) -> float:
@@ -26,10 +20,6 @@ def level_of(pcm: bytes) -> float:
     samples = array("h", pcm)
     loudness = math.hypot(*samples) / math.sqrt(len(samples) or 1) / 32768
     return max(0.0, 1 - 20 * math.log10(max(loudness, 1e-9)) / _QUIETEST_DB)
-
-
-def _id_of(device: QAudioDevice) -> str:
-    return bytes(device.id().data()).decode(errors="replace")
 
 
 class Microphone(QObject):
@@ -44,9 +34,11 @@ class Microphone(QObject):
         self._source: QAudioSource | None = None
         self._stream: QIODevice | None = None
         self._system = QMediaDevices(self)
-        self._system.audioInputsChanged.connect(self._notice_devices)
+        self._system.audioInputsChanged.connect(self.devices_changed)
         self._reader = QTimer(self, interval=_READ_EVERY_MS)
         self._reader.timeout.connect(self._read)
+        self._checker = QTimer(self, interval=_CHECK_EVERY_MS)  # not every system tells of an unplugging
+        self._checker.timeout.connect(self._check)
 
     @property
     def available(self) -> bool:
@@ -54,7 +46,7 @@ class Microphone(QObject):
 
     def devices(self) -> list[tuple[str, str]]:
         """Each microphone's id and name."""
-        return [(_id_of(device), device.description()) for device in QMediaDevices.audioInputs()]
+        return [(id_of(device), device.description()) for device in microphones()]
 
     def choose(self, device_id: str) -> None:
         """Use this one whenever it is plugged in, and the system's default otherwise."""
@@ -62,23 +54,24 @@ class Microphone(QObject):
 
     def open(self) -> bool:
         self.close()
-        plugged_in = QMediaDevices.audioInputs()
+        plugged_in = microphones()
         if not plugged_in:
             return False
-        device = next((each for each in plugged_in if _id_of(each) == self._chosen), None)
-        device = device or next((each for each in plugged_in if each.isDefault()), plugged_in[0])
-        self._opened = _id_of(device)
+        device = next((each for each in plugged_in if id_of(each) == self._chosen), plugged_in[0])
+        self._opened = id_of(device)
         self._source = QAudioSource(device, mono_format(RATE), self)
         self._stream = self._source.start()
         if self._stream is None:
             self.close()
             return False
         self._reader.start()
+        self._checker.start()
         return True
 
     def close(self) -> None:
         """Hand over what has been recorded, and release the device."""
         self._reader.stop()
+        self._checker.stop()
         self._hand_over()
         if self._source is not None:
             self._source.stop()
@@ -97,12 +90,12 @@ class Microphone(QObject):
             self.sound.emit(pcm)
             self.level.emit(level_of(pcm))
 
-    def _notice_devices(self) -> None:
-        if self._source is not None and self._opened not in dict(self.devices()):
+    def _check(self) -> None:
+        if self._opened not in dict(self.devices()):
             self._lose()
-        self.devices_changed.emit()
 
     def _lose(self) -> None:
         self._stream = None
         self.close()
         self.lost.emit()
+        self.devices_changed.emit()

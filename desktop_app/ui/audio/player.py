@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from PySide6.QtCore import QElapsedTimer, QIODevice, QLocale, QObject, QTimer, Signal
-from PySide6.QtMultimedia import QAudioSink, QMediaDevices
+from PySide6.QtMultimedia import QAudioSink
 from PySide6.QtTextToSpeech import QTextToSpeech
 
-from desktop_app.ui.audio.microphone import mono_format
+from desktop_app.ui.audio.devices import loudspeakers, mono_format
 
 # Linux's system voice is the same espeak-ng that the engine falls back on, so there is nothing to gain there.
 SYSTEM_ENGINES = ("winrt", "sapi", "darwin")
@@ -59,9 +59,8 @@ class Player(QObject):
 
     def _open(self, rate: int) -> None:
         self.stop()
-        device = QMediaDevices.defaultAudioOutput()
-        if not device.isNull():
-            self._sink = QAudioSink(device, mono_format(rate), self)
+        if devices := loudspeakers():
+            self._sink = QAudioSink(devices[0], mono_format(rate), self)
             self._stream = self._sink.start()
             self._clock.start()
             self._writer.start()

@@ -1,0 +1,173 @@
+"""Other ways to write what was heard, in words that the plant uses.
+
+Every word of the lexicon is matched against every stretch of the heard sounds in one pass of dynamic programming,
+without regard to where the recogniser put its spaces. The cheapest chains of matches are the repairs.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop_app.voice.pronouncing import Sounds, Word, distance, pronounce, sounds_of, weight
+from local_tools.language.normalise import Language
+
+# What a word costs when it is kept as heard though the lexicon lacks it, and when it is a number or a sign.
+_STRANGE = {"en": 11.0, "zh": 7.0}
+_NUMBER = 3.5
+_RESPELLING = 0.5
+# A match may be this far off, for each of its sounds.
+_LOOSEST = {"en": 1.3, "zh": 3.6}
+_MATCHES_AT_EACH_SOUND = 24
+_LONGEST_PHRASE = 8
+
+Costs = NDArray[np.float32]
+Places = NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class Repair:
+    text: str
+    cost: float  # how unusual its words are, and `change`
+    change: float  # how far its sounds are from those heard
+    strange: int  # words that the lexicon lacks
+
+
+class _Step(NamedTuple):
+    start: int
+    text: str
+    cost: float
+    change: float = 0.0
+    strange: bool = False
+    span: tuple[int, int] | None = None  # its place in the heard text, if it is kept from there
+
+
+class _Chain(NamedTuple):
+    cost: float
+    letters: str
+    steps: tuple[_Step, ...]
+
+
+class Repairer:
+    def __init__(self, costs: Mapping[str, float], language: Language) -> None:
+        """`costs` gives each word or phrase, and how unusual it is."""
+        self._language = language
+        spoken = {text: sounds for text in costs if (sounds := sounds_of(text, language))}
+        self._texts = list(spoken)
+        self._known = {_letters(text): costs[text] for text in sorted(spoken, key=costs.__getitem__, reverse=True)}
+        self._costs = np.array([costs[text] for text in spoken], np.float32)
+        # One row of states for all words: each word's way in, followed by its sounds.
+        states = [sound for sounds in spoken.values() for sound in ("", *sounds)]
+        self._alphabet, self._states = np.unique(states, return_inverse=True)
+        lengths = np.array([len(sounds) for sounds in spoken.values()])
+        self._last = np.cumsum(lengths + 1) - 1
+        self._first = self._last - lengths
+        self._loosest = lengths * _LOOSEST[language]
+        self._missed = self._over_alphabet(lambda sound: weight(sound, language))[self._states]
+        self._distances = cache(lambda heard: self._over_alphabet(lambda sound: distance(heard, sound, language)))
+
+    def _over_alphabet(self, cost: Callable[[str], float]) -> NDArray[np.float32]:
+        return np.array([cost(sound) if sound else np.inf for sound in self._alphabet.tolist()], np.float32)
+
+    def repairs(self, text: str, count: int) -> list[Repair]:
+        """The `count` cheapest rewritings of `text`, which may be one of them."""
+        heard = pronounce(text, self._language)
+        kept = self._kept(text, heard)
+        sounds = tuple(sound for word in heard for sound in word.sounds)
+        chains = [[_Chain(0.0, "", ())]]
+        for end, matches in enumerate(self._matches(sounds, chains), 1):
+            chains.append(_cheapest(chains, [*kept[end], *matches], count))
+        return [
+            Repair(
+                _write(text, chain.steps, self._language),
+                chain.cost,
+                sum(step.change for step in chain.steps),
+                sum(step.strange for step in chain.steps),
+            )
+            for chain in chains[-1]
+        ]
+
+    def _kept(self, text: str, heard: list[Word]) -> dict[int, list[_Step]]:
+        """Each run of heard words that may stay as it is, by the sound that it ends on."""
+        steps, places = defaultdict(list), [0, *accumulate(len(word.sounds) for word in heard)]
+        for first, word in enumerate(heard):
+            for last in range(first, min(first + _LONGEST_PHRASE, len(heard))):
+                written = text[word.start : heard[last].end]
+                cost = self._known.get(_letters(written)) if written[0].isalpha() or last > first else _NUMBER
+                if cost is not None or last == first:
+                    span, strange = (word.start, heard[last].end), cost is None
+                    step = _Step(places[first], written, cost or _STRANGE[self._language], 0.0, strange, span)
+                    steps[places[last + 1]].append(step)
+        return steps
+
+    def _matches(self, sounds: Sounds, chains: list[list[_Chain]]) -> Iterator[list[_Step]]:
+        """After each sound, the words that best end on it. The caller extends `chains` in between."""
+        costs = np.full(len(self._states), np.inf, np.float32)
+        starts = np.zeros(len(self._states), np.int32)
+        before = np.full(len(sounds), np.inf, np.float32)
+        for at, sound in enumerate(sounds):
+            before[at] = chains[at][0].cost if chains[at] else np.inf
+            costs[self._first], starts[self._first] = before[at], at
+            costs, starts = self._miss_one(costs, starts)
+            matched = np.roll(costs, 1) + self._distances(sound)[self._states]
+            intruded = costs + weight(sound, self._language)
+            starts = np.where(matched <= intruded, np.roll(starts, 1), starts)
+            costs = np.minimum(matched, intruded)
+            yield self._best_words(*self._miss_one(costs, starts), before)
+
+    def _miss_one(self, costs: Costs, starts: Places) -> tuple[Costs, Places]:
+        """Let each word go on by one sound that was not heard."""
+        skipped = np.roll(costs, 1) + self._missed
+        return np.minimum(costs, skipped), np.where(skipped < costs, np.roll(starts, 1), starts)
+
+    def _best_words(self, costs: Costs, starts: Places, before: Costs) -> list[_Step]:
+        reached = np.flatnonzero(np.isfinite(costs[self._last]))
+        totals, began = costs[self._last[reached]], starts[self._last[reached]]
+        changes = np.maximum(totals - before[began], 0)
+        close = np.flatnonzero(changes <= self._loosest[reached])
+        best = close[np.argsort((totals + self._costs[reached])[close], kind="stable")[:_MATCHES_AT_EACH_SOUND]]
+        return [
+            _Step(int(began[at]), self._texts[word], float(self._costs[word] + change), float(change))
+            for at, word, change in zip(best, reached[best], changes[best] + _RESPELLING, strict=True)
+        ]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold())) or text
+
+
+def _cheapest(chains: list[list[_Chain]], steps: list[_Step], count: int) -> list[_Chain]:
+    """The best ways to end on one of `steps`, each of them spelled differently."""
+    waiting = [(chains[step.start][0].cost + step.cost, at, 0) for at, step in enumerate(steps) if chains[step.start]]
+    heapq.heapify(waiting)
+    best: dict[str, _Chain] = {}
+    while waiting and len(best) < count:
+        cost, at, rank = heapq.heappop(waiting)
+        step, earlier = steps[at], chains[steps[at].start]
+        letters = earlier[rank].letters + " " * step.text.isascii() + step.text.casefold()
+        best.setdefault(letters, _Chain(cost, letters, (*earlier[rank].steps, step)))
+        if rank + 1 < len(earlier):
+            heapq.heappush(waiting, (earlier[rank + 1].cost + step.cost, at, rank + 1))
+    return list(best.values())
+
+
+def _write(heard: str, steps: tuple[_Step, ...], language: Language) -> str:
+    """Between two words that are kept, so is whatever joined them: the hyphen of a code, or a minus sign."""
+    text = ""
+    reached: int | None = 0
+    for step in steps:
+        if step.span and reached is not None:
+            text += heard[reached : step.span[0]]
+        elif text and (language == "en" or (text[-1] + step.text[0]).isascii()):
+            text += " "
+        text += step.text
+        reached = step.span[1] if step.span else None
+    return text[:1].upper() + text[1:] if heard[:1].isupper() else text
