@@ -36,6 +36,8 @@ class Column:
     grain: Literal["moment", "day", "month"] = "day"
     doubt: str | None = None  # a date as written, where day-first or month-first is unsettled
     withheld: bool = False  # pay, identity or phone numbers that an administrator has not released
+    level: bool = False  # a stock or balance: it adds up over things on one date, never over dates
+    unit_column: str | None = None  # key of the label that gives each row's own unit, where those differ
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Table:
     date: str | None = None  # key of the column that dates each record; none in a master list
     conflicts: tuple[Conflict, ...] = ()
     server: str | None = None  # the connection that holds it, if the library does not
+    summary: bool = False  # a sheet that sums up others, so a table of the records themselves answers better
 
     def column(self, key: str) -> Column:
         return {column.key: column for column in self.columns}[key]

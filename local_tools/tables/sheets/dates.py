@@ -1,0 +1,199 @@
+"""A whole column of dates: which of day and month comes first, and what a cell leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from statistics import median_high
+from typing import Literal
+
+from local_tools.tables.sheets.cells import text_of
+from local_tools.tables.sheets.context import Context
+from local_tools.tables.sheets.grid import Raw
+from local_tools.tables.sheets.parts import UNSETTLED, Grain
+from local_tools.tables.sheets.stamps import Stamp, names_years, stamp_of
+from local_tools.tables.sheets.words import has, language_for
+
+Order = Literal["", "day", "month"]
+SERIALS = (25_000, 73_000)  # 1968 to 2099, as a spreadsheet counts days
+_EPOCH = datetime(1899, 12, 30)
+
+
+@dataclass
+class Dates:
+    values: list[str | None]
+    grain: Grain
+    order: Order = ""
+    doubt: str | None = None
+
+
+def read_dates(cells: list[Raw], header: str, context: Context, *, expected: bool) -> Dates | None:
+    """None unless most cells are dates. Where they are `expected`, 6.3, 20260603 and a bare 3 are dates too."""
+    distinct = [cell for cell in dict.fromkeys(cells) if cell is not None]
+    if not _mostly_dates(distinct[:200], header, context, expected):
+        return None
+    stamps = {cell: stamp for cell in distinct if (stamp := _stamp(cell, header, context, expected))}
+    if len(stamps) < len(distinct) * 0.5:
+        return None
+    if any(stamp.day_or_year for stamp in stamps.values()) and names_years(list(stamps.values())):
+        stamps = {cell: stamp.as_year() if stamp.day_or_year else stamp for cell, stamp in stamps.items()}
+    order = _order(stamps.values(), header, context)
+    unsettled = [cell for cell, stamp in stamps.items() if stamp.order == "either"]
+    if order == "month":
+        stamps.update({cell: stamps[cell].swapped() for cell in unsettled})
+    doubted = set() if order else set(unsettled)
+    timed = any(stamp.clock not in ("", "00:00:00") for stamp in stamps.values())
+    grain: Grain = "moment" if timed else "day" if any(stamp.day for stamp in stamps.values()) else "month"
+    if all(stamp.year and stamp.month for stamp in stamps.values()):
+        spelt: dict[Raw, str | None] = {cell: _iso(stamp, timed, cell in doubted) for cell, stamp in stamps.items()}
+        values = list(map(spelt.get, cells))
+    else:
+        whole = _completed(cells, stamps, context)
+        values = [stamp and _iso(stamp, timed, cell in doubted) for cell, stamp in zip(cells, whole, strict=True)]
+    days = {value for value in values[:5000] if value}
+    if grain == "day" and all(day.endswith("-01") for day in days) and (len(days) > 2 or _is_monthly(header)):
+        grain = "month"
+    return Dates(values, grain, order, text_of(unsettled[0]) if doubted else None) if any(values) else None
+
+
+def _is_monthly(header: str) -> bool:
+    return has("month", header) and not has("day", header)
+
+
+def _mostly_dates(sample: list[Raw], header: str, context: Context, expected: bool) -> bool:
+    found = [stamp for cell in sample if (stamp := _stamp(cell, header, context, expected))]
+    if len(found) < len(sample) * 0.5 or not found:
+        return False
+    named_months = len(found) > 2 and all(text_of(cell).isalpha() for cell in sample)
+    whole = (
+        len(found) > 5 and all(stamp.year and stamp.order for stamp in found) and any("/" in text_of(c) for c in sample)
+    )
+    return expected or named_months or whole or sum(stamp.sure for stamp in found) * 2 >= len(found)
+
+
+def _stamp(cell: Raw, header: str, context: Context, expected: bool) -> Stamp | None:
+    stamp = stamp_of(cell)
+    if stamp and (stamp.sure or not expected):
+        return stamp if stamp.year is None or stamp.year > 1904 else None
+    text = text_of(cell)
+    if text.replace(".", "", 1).isdecimal() and SERIALS[0] < float(text) < SERIALS[1]:
+        moment = _EPOCH + timedelta(seconds=round(float(text) * 86400))
+        return Stamp(moment.year, moment.month, moment.day, str(moment.time()), sure=False)
+    if not expected:
+        return None
+    if text.rstrip("号").isdecimal() and len(text) <= 3:
+        number = int(text.rstrip("号"))
+        if _is_monthly(header):
+            return Stamp(month=number) if 1 <= number <= 12 else None
+        return Stamp(day=number) if 1 <= number <= 31 and context.period.month and has("day", header) else None
+    pieces = text.replace("/", ".").replace("-", ".").split(".")
+    if language_for(header + context.sheet) == "zh" and len(pieces) == 3 and len(pieces[0]) == 2:
+        year_first = stamp_of("20" + text)
+        if year_first and len(pieces[2]) <= 2 and context.period.year in (None, year_first.year):
+            return year_first
+    if isinstance(cell, float) and not cell.is_integer() and not has("day", header) and not _is_monthly(header):
+        return None
+    return stamp or stamp_of(text)
+
+
+def _order(found: Iterable[Stamp], header: str, context: Context) -> Order:
+    stamps = list(found)
+    told = {stamp.order for stamp in stamps} - {"", "either"}
+    unsettled = {(stamp.year, stamp.day, stamp.month) for stamp in stamps if stamp.order == "either"}
+    if told or not unsettled:
+        return "day" if told == {"day"} else "month" if told == {"month"} else ""
+    for order, hint in (("day", "dd/mm"), ("month", "mm/dd")):
+        if hint in header.lower().replace("-", "/"):
+            return "day" if order == "day" else "month"
+    months = {stamp.month for stamp in stamps if stamp.order != "either" and stamp.sure}
+    months = {context.period.month} if context.period.month and not context.period.order else months
+    day_first = sum(second in months for _, _, second in unsettled)
+    month_first = sum(first in months for _, first, _ in unsettled)
+    if day_first != month_first and max(day_first, month_first) >= len(unsettled) * 0.8:
+        return "day" if day_first > month_first else "month"
+    yearless = all(year is None for year, _, _ in unsettled)
+    return "month" if yearless and language_for(header + context.sheet + context.file) == "zh" else ""
+
+
+def _completed(cells: list[Raw], stamps: dict[Raw, Stamp], context: Context) -> list[Stamp | None]:
+    """Each date with the month and year of the title, or of the dates around it."""
+    found = _with_tens([stamps.get(cell) for cell in cells], cells)
+    period = context.period
+    if any(stamp and not stamp.month for stamp in found):
+        return _within_month(found, period)
+    anchor = next((stamp for stamp in found if stamp and stamp.year), None)
+    if anchor or (period.month and period.year):
+        near = anchor or period
+        ends = [stamp.month or 0 for stamp in found if stamp]
+        if anchor or max(ends) - min(ends) < 6 or _turns(found)[-1]:
+            return _following(found, near)
+    if not period.year:
+        return [None] * len(found)
+    turns = _turns(found)
+    start = period.year - median_high(turns)
+    if any(stamp.year and stamp.year != period.year for _, stamp in context.mentions) or context.spans_years:
+        start = period.year
+    elif not any(stamp.year for _, stamp in context.mentions):
+        start = period.year - turns[-1]
+    return [stamp and stamp._replace(year=start + turn) for stamp, turn in zip(found, turns, strict=True)]
+
+
+def _with_tens(found: list[Stamp | None], cells: list[Raw]) -> list[Stamp | None]:
+    """Typed as a number, 6.10 is kept as 6.1: after the 9th it is the 10th."""
+    last: Stamp | None = None
+    for at, (stamp, cell) in enumerate(zip(found, cells, strict=True)):
+        if stamp and last and isinstance(cell, float) and stamp.month == last.month and stamp.day and last.day:
+            if stamp.day < last.day <= stamp.day * 10 <= 30:
+                found[at] = stamp._replace(day=stamp.day * 10)
+        last = found[at] or last
+    return found
+
+
+def _turns(found: list[Stamp | None]) -> list[int]:
+    """How many new years have passed at each row."""
+    turns, passed, last = [], 0, 0
+    for stamp in found:
+        if stamp and stamp.month:
+            if last:
+                passed += (stamp.month - last <= -9) - (stamp.month - last >= 9)
+            last = stamp.month
+        turns.append(passed)
+    # A list that runs through the year once for each machine stays in that year.
+    months = {stamp.month for stamp in found if stamp}
+    first = next((stamp.month for stamp in found if stamp), None)
+    return [0] * len(turns) if first == min(month or 0 for month in months) else [min(turn, 1) for turn in turns]
+
+
+def _following(found: list[Stamp | None], near: Stamp) -> list[Stamp | None]:
+    whole: list[Stamp | None] = []
+    for stamp in found:
+        if stamp and not stamp.year:
+            years = round(((near.month or 0) - (stamp.month or 0)) / 12)
+            stamp = stamp._replace(year=(near.year or 0) + years)
+        near = stamp or near
+        whole.append(stamp)
+    return whole
+
+
+def _within_month(found: list[Stamp | None], period: Stamp) -> list[Stamp | None]:
+    """Bare days. A month that is closed on the 25th starts with the last days of the month before."""
+    days = list(dict.fromkeys(stamp.day for stamp in found if stamp and stamp.day and not stamp.month))
+    early = days[: days.index(1)] if days and days[0] >= 20 and 1 in days and days[:2] == sorted(days[:2]) else []
+    whole: list[Stamp | None] = []
+    for stamp in found:
+        if stamp and stamp.month:
+            period = stamp = stamp._replace(year=stamp.year or period.year)
+        elif stamp and period.year and period.month:
+            year, month = divmod(period.year * 12 + period.month - 1 - (stamp.day in early), 12)
+            stamp = stamp._replace(year=year, month=month + 1)
+        whole.append(stamp if stamp and stamp.year and stamp.month else None)
+    return whole
+
+
+def _iso(stamp: Stamp, timed: bool, doubted: bool) -> str | None:
+    try:
+        day = date(stamp.year or 0, stamp.month or 0, stamp.day or 1).isoformat()
+    except ValueError:
+        return None
+    return f"{UNSETTLED * doubted}{day} {stamp.clock or '00:00:00'}" if timed else UNSETTLED * doubted + day

@@ -1,0 +1,126 @@
+"""A header's name, the heading above it and its unit."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from local_tools.language.units import unit_of
+from local_tools.tables.sheets.cells import is_unit, text_of
+from local_tools.tables.sheets.grid import Raw
+from local_tools.tables.sheets.layout import Block
+from local_tools.tables.sheets.words import has, language_for, pattern, plain
+
+_BRACKETED = re.compile(r"\s*[(（\[【]([^()（）\[\]【】]{1,16})[)）\]】]")
+_TRAILING = re.compile(r"(?:\s*[,，]\s*|_|\s+in\s+|\s+|(?<=[\u4e00-\u9fff])(?=[a-zA-Z%℃°])|(?<=\w)(?=%))([^\s_,，]+)$")
+_MONEY = re.compile(r"[$€£¥￥₹]")
+_UNLISTED = re.compile(r"(?:t|kg|g) ?[A-Z][A-Za-z]*\d\w*|[kM][VW][A-Za-z]{1,3}")  # tCO2, kVarh
+_HAN_BREAK = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff(（])")
+_TWO_LANGUAGES = re.compile(r"([\u4e00-\u9fff]{2,})[ /]+([A-Za-z][a-z][A-Za-z .]+)")
+
+
+@dataclass(frozen=True)
+class Header:
+    written: str  # whole, for a column that turns out to have no unit
+    name: str
+    heading: str = ""
+    unit: str | None = None
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def whole(self) -> str:
+        return f"{self.heading} {self.name}".strip()
+
+
+def levels_of(block: Block) -> list[list[Raw]]:
+    """Each column's header cells from the top, with a heading repeated over the columns that it spans."""
+    area = block.area
+    rows = [[area.cell(row, at) for at in range(area.width)] for row in block.header]
+    for depth, row in enumerate(rows[:-1]):
+        if any(merge.top == block.header[depth] and merge.right > merge.left for merge in area.merges):
+            continue
+        # A CSV keeps no merges: a heading then reaches to the next one.
+        for at in range(1, area.width):
+            beneath = text_of(rows[depth + 1][at]) and text_of(rows[depth + 1][at - 1])
+            same_parent = depth == 0 or rows[depth - 1][at] == rows[depth - 1][at - 1]
+            if not text_of(row[at]) and beneath and same_parent and not _only_unit(text_of(rows[depth + 1][at])):
+                row[at] = row[at - 1]
+    return [list(dict.fromkeys(row[at] for row in rows if text_of(row[at]))) for at in range(area.width)]
+
+
+def _only_unit(text: str) -> bool:
+    return is_unit(text.strip("()（）[] ")) and not has("statistic", text)
+
+
+def header_of(levels: list[Raw]) -> Header:
+    texts = [_HAN_BREAK.sub("", text_of(level)).strip("*:： ") for level in levels]
+    if len(texts) > 1 and _only_unit(texts[-1]) and not (texts[-1].isalpha() and len(texts[-1]) > 4):
+        texts[-2:] = [f"{texts[-2]} ({texts[-1].strip('()（）[] ')})"]
+    if not texts:
+        return Header("", "")
+    names, units = zip(*map(split_unit, texts), strict=True)
+    unit = next(filter(None, reversed(units)), None)
+    both = _TWO_LANGUAGES.fullmatch(names[-1])
+    return Header(texts[-1], names[-1], " ".join(names[:-1]), unit, both.groups() if both else ())
+
+
+def split_unit(text: str) -> tuple[str, str | None]:
+    """The text less its unit, and that unit."""
+    for found in reversed(list(_BRACKETED.finditer(text))):
+        inner = found[1].strip()
+        noted = pattern("unit_note").fullmatch(inner)
+        unit = (noted[1] or noted[2]) if noted else inner
+        if _looks_like_unit(unit) and not (plain(unit) == "min" and has("level", text)):
+            return (text[: found.start()] + text[found.end() :]).strip() or text, unit
+    if _MONEY.match(text) or (is_unit(text) and (not text.isalpha() or _is_plain_unit(text))):
+        return text, text if "/" in text or is_unit(text) else text[0]
+    if text.startswith("%"):
+        return text, "%"
+    if found := _TRAILING.search(text):
+        name, unit = text[: found.start()], found[1]
+        if name and _looks_like_unit(unit) and _may_trail(name, unit, marked=found[0][0] in "_,，"):
+            # "Overtime Hours" and "Scrap %" would lose their sense with their unit.
+            return (text if unit == "%" or _is_spelt_out(unit) else name), unit
+    name, _, unit = text.partition("/")
+    if language_for(name) == "zh" and is_unit(unit):
+        return name, unit
+    return text, _unit_within(text)
+
+
+def _looks_like_unit(text: str) -> bool:
+    sides = pattern("per").split(text)
+    per_something = (
+        len(sides) > 1 and is_unit(sides[0].strip()) and len(sides[0].strip()) > sides[0].isalpha() * sides[0].isascii()
+    )
+    return is_unit(text) or per_something or bool(_UNLISTED.fullmatch(text))
+
+
+def _is_spelt_out(unit: str) -> bool:
+    return unit.isalpha() and len(unit) > 3 and unit.endswith("s") and unit[1:].islower()
+
+
+def _is_plain_unit(text: str) -> bool:
+    """Whether a word that is a unit can be nothing else, as "Day", "Min" and "A" can."""
+    return (
+        len(text) > 1
+        and not any(has(kind, text) for kind in ("statistic", "unit", "identifier"))
+        and (_is_spelt_out(text) or not any(has(kind, text) for kind in ("date", "year", "clock")))
+    )
+
+
+def _may_trail(name: str, unit: str, marked: bool) -> bool:
+    if plain(name).endswith((" per", " of")):
+        return False
+    if plain(unit) == "min":
+        return has("duration", name) or has("date", name)
+    return not unit.isalpha() or _is_plain_unit(unit) or (len(unit) == 1 and (marked or unit.islower()))
+
+
+def _unit_within(text: str) -> str | None:
+    """The unit of "Hours worked" or 停机分钟数."""
+    words = re.findall(r"^[A-Za-z]+(?=[ _])", text) or re.findall(r"(?=(..)数?$)", text)
+    for word in words:
+        unit = unit_of(word)
+        if unit and unit.dimension in ("time", "energy", "mass") and (not word.isascii() or _is_spelt_out(word)):
+            return None if has("never_summed", text) else word
+    return None

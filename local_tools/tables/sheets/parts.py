@@ -1,0 +1,59 @@
+"""A part is one table of one sheet, as the reader hands it to the store."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from local_tools.answer import Frozen
+from local_tools.tables.catalogue import Role
+
+Value = str | int | float | None
+Grain = Literal["moment", "day", "month"]
+MANIFEST, ROWS = "tables.json", "tables.jsonl"
+CHUNK_ROWS = 20_000
+MOST_SPELLINGS = 50_000
+UNSETTLED = "?"  # before a date read day first that could as well be month first
+
+
+class PartColumn(Frozen):
+    name: str
+    role: Role
+    heading: str = ""
+    aliases: tuple[str, ...] = ()
+    unit: str | None = None
+    additive: bool = False
+    grain: Grain = "day"
+    order: Literal["", "day", "month"] = ""  # which the dates that can tell put first
+    doubt: str | None = None
+    private: bool = False
+    filled: int = 0
+    size: float = 0  # of a typical number
+    low: str | None = None  # of dates
+    high: str | None = None
+    spellings: dict[str, int] = {}  # how often each label is written
+
+
+class Facet(Frozen):
+    """What a title or a name says of every row. Unless it is firm, it only serves to tell parts apart."""
+
+    key: str
+    name: str
+    value: str
+    firm: bool = False
+
+
+class Part(Frozen):
+    sheet: str
+    hidden: bool = False
+    subjects: tuple[str, ...] = ()  # what it is about, the best name first
+    titles: tuple[str, ...] = ()
+    period: str | None = None  # 2026-06 or 2026-06-03, for rows with no date of their own
+    period_firm: bool = False
+    facets: tuple[Facet, ...] = ()
+    columns: tuple[PartColumn, ...]
+    rows: int
+
+    @property
+    def chunks(self) -> int:
+        """Lines of ROWS, each a list of columns that starts with the sheet's row numbers."""
+        return -(-self.rows // CHUNK_ROWS)

@@ -1,0 +1,87 @@
+"""What a column's name and numbers say about how it may be used."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+from statistics import fmean, pstdev
+from typing import TypeVar
+
+from local_tools.language.units import unit_of
+from local_tools.tables.sheets.words import ends_with, finder, has, is_word, pattern, plain
+
+Key = TypeVar("Key")
+_SUMMED_DIMENSIONS = {"time", "mass", "energy", "volume", "count", "money", "area", "length"}
+_PERSONAL_NUMBER = re.compile(r"1[3-9]\d{9}|\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]|\d{3}-\d\d-\d{4}|\+\d[\d -]{9,16}")
+
+
+def is_identifier(name: str, numbers: Sequence[float]) -> bool:
+    """Whether whole numbers under this header name things, rather than count them."""
+    if any(number != int(number) for number in numbers):
+        return False
+    if is_word("row_number", name) or re.match(r"no\.? (?!of)", plain(name)):
+        return True
+    if has("counting", name) or not ends_with("identifier", name):
+        return False
+    if ends_with("countable", name) or plain(name).endswith("s") and not plain(name).endswith("ss"):
+        singular = not plain(name).endswith("s")
+        return singular and min(numbers) > 0 and not any(has(kind, name) for kind in ("summed", "measure"))
+    return not (ends_with("summed", re.sub(r"\W*\w+\W*$", "", name)) and name.isascii())  # "Scrap no."
+
+
+def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[float]) -> bool:
+    if unit and (unit == "%" or pattern("per").search(unit)):
+        return False
+    if has("never_summed", re.sub(r"(?i)\bmins?\b", "", name) if has("duration", name) else name):
+        return False
+    if set(numbers) <= {0, 1}:
+        return True
+    known = unit_of(unit) if unit else None
+    for text in (name, heading):
+        if _last("reading", text) > _last("summed", text) or has("never_summed", text):
+            return False
+        if has("summed", text):
+            return True
+    if known:
+        return known.dimension in _SUMMED_DIMENSIONS and known.symbol not in ("mm", "μm", "cm", "in", "g", "ms")
+    # Measurements cluster around a value; amounts vary widely or are whole.
+    whole = all(number == int(number) for number in numbers)
+    return whole or len(numbers) < 3 or pstdev(numbers) > abs(fmean(numbers)) * 0.15
+
+
+def _last(kind: str, text: str) -> int:
+    return max((found.end() for found in finder(kind).finditer(plain(text))), default=-1)
+
+
+def is_private(name: str, sample: Sequence[object]) -> bool:
+    """Pay, identity and phone numbers."""
+    matching = sum(bool(_PERSONAL_NUMBER.fullmatch(str(value))) for value in sample)
+    if matching * 2 > len(sample):
+        return not any(has(kind, name) for kind in ("countable", "summed"))
+    figures = sum(any(map(str.isdigit, str(value))) for value in sample)
+    return has("private", name) and figures * 2 > len(sample) and not has("counting", name) and not has("fault", name)
+
+
+def find_ratio(
+    values: Sequence[object], others: Mapping[Key, Sequence[object]], scale: float = 1
+) -> tuple[Key, Key] | None:
+    """The two columns whose quotient gives these values, to the digits that they were rounded to."""
+    numbers = [(at, float(value)) for at, value in enumerate(values) if isinstance(value, int | float)]
+    if len({number for _, number in numbers}) < min(3, len(numbers)) or not any(number for _, number in numbers):
+        return None
+    digits = max(len(f"{number:.9f}".rstrip("0").partition(".")[2]) for _, number in numbers)
+    tolerance = 0.51 * 10.0**-digits + 1e-8
+    for above, below in permutations(list(others)[:40], 2):
+        hits = misses = 0
+        for at, number in numbers:
+            top, bottom = others[above][at], others[below][at]
+            if isinstance(top, int | float) and isinstance(bottom, int | float) and bottom:
+                hit = abs(top / bottom * scale - number) <= min(tolerance, max(abs(number) * 0.2, 10.0**-4 * scale))
+                hits, misses = hits + hit, misses + (not hit)
+                if misses > len(numbers) * 0.05:
+                    break
+        else:
+            if hits * 2 > len(numbers):
+                return above, below
+    return None

@@ -1,0 +1,147 @@
+"""Tables saved as text: CSV, TSV, and the HTML and XML that business systems call .xls."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import charset_normalizer
+from lxml import etree
+
+from local_tools.library.shelf import Progress, Unreadable
+from local_tools.tables.sheets.grid import MOST_COLUMNS, Grid, Merge, Raw, columns_of
+
+SEPARATORS = ",;\t|"
+# What Excel and WPS write, in Chinese and in western European Windows.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+_MARKUP = re.compile(r"\s*(?:<(?:\?xml|!doctype|!--|html|head|meta|body|table|style|div)|mime-version)", re.IGNORECASE)
+_SPREADSHEET_ML = "{urn:schemas-microsoft-com:office:spreadsheet}"
+
+
+def text_grids(path: Path, progress: Progress) -> Iterator[Grid]:
+    encoding = _encoding_of(path)
+    try:
+        with path.open(encoding=encoding, newline="") as file:
+            start = file.read(200_000)
+            file.seek(0)
+            if "\x00" in start.rstrip("\x00"):
+                raise Unreadable("damaged", "neither a workbook nor text")
+            if _MARKUP.match(start):
+                yield from _marked_up(file.read())
+                return
+            declared = re.match(r'"?sep=(.)"?\s', start)
+            separator = declared[1] if declared else _separator_of(start)
+            rows = csv.reader(file, delimiter=separator, skipinitialspace=separator != "\t")
+            columns = columns_of(rows, progress)
+    except UnicodeError as error:
+        raise Unreadable("encoding", str(error)) from error
+    if declared:
+        columns[0][0] = None
+    _refuse_runaway_quote(columns)
+    yield Grid("", columns, semicolons=separator == ";")
+
+
+def _encoding_of(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(4096)
+        telling = b"" if b"\x00" in start else b"".join(islice((line for line in file if not line.isascii()), 1, 500))
+        file.seek(0)
+        sample = b"".join(file.readlines(4096)) + telling if b"\x00" not in start else start
+    best = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1).best()
+    if best is None:
+        raise Unreadable("encoding", "")
+    return "utf_8_sig" if codecs.lookup(best.encoding).name in ("utf-8", "ascii") else best.encoding
+
+
+def _separator_of(start: str) -> str:
+    """The one that cuts most lines into the same number of cells."""
+
+    def evenness(separator: str) -> tuple[float, int]:
+        rows = islice(csv.reader(io.StringIO(start[:60_000], newline=""), delimiter=separator), 200)
+        widths = [len(row) for row in rows if any(row)]
+        width, times = max(Counter(w for w in widths if w > 1).items(), key=lambda pair: pair[::-1], default=(0, 0))
+        return times if times * 4 > len(widths) else 0, width
+
+    return max(
+        SEPARATORS,
+        key=lambda separator: (evenness(separator)[0], separator != ",") if evenness(separator)[0] else (0, False),
+    )
+
+
+def _refuse_runaway_quote(columns: list[list[Raw]]) -> None:
+    """A quote that is never closed swallows the lines after it."""
+    for column in columns:
+        last = column[-1]
+        if isinstance(last, str) and last.endswith("\n") and last.count("\n") > 1:
+            raise Unreadable("damaged", f"a quote opened in row {len(column)} is never closed")
+
+
+def _marked_up(text: str) -> Iterator[Grid]:
+    source = text.encode()
+    if _SPREADSHEET_ML.strip("{}") in text[:4000] and "<table" not in text:
+        parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, recover=True)
+        for sheet in etree.fromstring(source.lstrip(), parser).iter(f"{_SPREADSHEET_ML}Worksheet"):
+            yield _xml_sheet(sheet)
+    else:
+        yield _html_page(etree.fromstring(source, etree.HTMLParser(encoding="utf-8")))
+
+
+class _Canvas:
+    """Rows of cells that may span several places."""
+
+    def __init__(self) -> None:
+        self.rows: list[list[Raw]] = []
+        self.merges: list[Merge] = []
+        self.taken_until: dict[int, int] = {}
+
+    def put(self, cell: Raw, down: int = 1, across: int = 1, at: int = 0) -> None:
+        row, top = self.rows[-1], len(self.rows) - 1
+        while len(row) < min(at, MOST_COLUMNS) or self.taken_until.get(len(row), 0) > top:
+            row.append(None)
+        left, across = len(row), min(across, MOST_COLUMNS)
+        row += [cell, *[None] * (across - 1)]
+        if down > 1 or across > 1:
+            self.merges.append(Merge(top, left, top + down - 1, left + across - 1))
+            self.taken_until.update(dict.fromkeys(range(left, left + across), top + down))
+
+
+def _whole(text: str | None, default: int) -> int:
+    return int(text) if text and text.strip().isdecimal() else default
+
+
+def _html_page(page: etree._Element) -> Grid:
+    canvas = _Canvas()
+    for line_break in page.iter("br"):
+        line_break.tail = " " + (line_break.tail or "")
+    for element in page.iter("table", "tr", "caption", "h1", "h2", "h3", "p"):
+        if element.tag == "table":
+            canvas.taken_until.clear()
+            canvas.rows += [[]] * bool(canvas.rows)
+        elif element.tag == "tr" and element.find(".//table") is None:
+            canvas.rows.append([])
+            for cell in element.iterchildren("td", "th"):
+                spans = (max(1, _whole(cell.get(name), 1)) for name in ("rowspan", "colspan"))
+                canvas.put("".join(cell.itertext()).strip(), *spans)
+        elif element.tag != "tr" and next(element.iterancestors("td", "th"), None) is None:
+            canvas.rows.append(["".join(element.itertext()).strip()])
+    return Grid("", columns_of(canvas.rows), canvas.merges)
+
+
+def _xml_sheet(sheet: etree._Element) -> Grid:
+    canvas, space = _Canvas(), _SPREADSHEET_ML
+    for row in sheet.iter(f"{space}Row"):
+        skipped = min(_whole(row.get(f"{space}Index"), 0), 1 << 20) - len(canvas.rows)
+        canvas.rows += [[] for _ in range(max(1, skipped))]
+        for cell in row.iterchildren(f"{space}Cell"):
+            down, across, index = (_whole(cell.get(space + name), 0) for name in ("MergeDown", "MergeAcross", "Index"))
+            data = cell.find(f"{space}Data")
+            text = "" if data is None else "".join(data.itertext())
+            canvas.put(text.removeprefix("1899-12-31T").removesuffix(".000"), down + 1, across + 1, index - 1)
+    hidden = any("Hidden" in (flag.text or "") for flag in sheet.iter("{*}Visible"))
+    return Grid(sheet.get(f"{space}Name", ""), columns_of(canvas.rows), canvas.merges, hidden)

@@ -1,0 +1,102 @@
+"""Turns what only a sheet's name, a title or a file's name says into a column."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from os.path import commonprefix
+
+from local_tools.tables.catalogue import Role
+from local_tools.tables.sheets.parts import PartColumn
+from local_tools.tables.sheets.words import finder, has, implied_name, language_for, plain
+from local_tools.tables.store.members import Member, key_for
+from local_tools.tables.store.overlap import Overlaps
+
+_TOKEN = re.compile(r"[A-Za-z]+|\d+|\s+|.")
+_EDGES = " -–—_,，.()（）"
+
+
+def add_period(members: list[Member]) -> str | None:
+    """Date the rows of sheets that have no dates by the month or day that each is for. Gives the column's key."""
+    periods = {member.part.period for member in members} - {None}
+    first = members[0].part.columns
+    stock = any(column.additive and has("level", f"{column.heading} {column.name}") for column in first)
+    listing = any(has("register", subject) for subject in members[0].part.subjects) and not stock
+    series = len(periods) > 1 and any(column.role is Role.NUMBER for column in first) and not listing
+    if not series and not any(member.part.period_firm for member in members):
+        return None
+    monthly = all(len(period or "") == len("2026-06") for period in periods)
+    name = implied_name("month" if monthly else "date", language_for("".join(column.name for column in first)))
+    key = _free(key_for(name), members)
+    for member in members:
+        if period := member.part.period:
+            day = member.constants[key] = f"{period}-01"[:10]
+            member.columns[key] = PartColumn(
+                name=name,
+                role=Role.DATE,
+                grain="month" if monthly else "day",
+                filled=member.part.rows,
+                low=day,
+                high=day,
+            )
+    return key
+
+
+def add_names(members: list[Member], overlaps: Overlaps) -> None:
+    """Add a column for each kind of name that tells apart sheets of the same days, unless they are copies."""
+    names = {member: {facet.key: facet for facet in member.part.facets if not facet.firm} for member in members}
+    rivals = [pair for pair in overlaps.pairs() if names[pair[0]] != names[pair[1]]]
+    copied = set()
+    for one, other in rivals:
+        share, rows = overlaps.likeness(one, other) if other not in copied else (0, 0)
+        same_book = one.stored.file == other.stored.file
+        if (share >= 0.9 and rows > 2 and len(one.keys) > 3) if same_book else (share >= 0.5 and rows > 1):
+            names[other] = names[one]
+            copied.add(other)
+    for kind in dict.fromkeys(key for facets in names.values() for key in facets):
+        written = {member: facets[kind].value if kind in facets else "" for member, facets in names.items()}
+        heading, short = _differences(sorted(set(written.values()) - {""}), whole=kind not in ("title", "file"))
+        values = {member: plain(short.get(text, "")) for member, text in written.items()}
+        told = [pair for pair in rivals if "" != values[pair[0]] != values[pair[1]] != ""]
+        if told:
+            rivals = [
+                pair
+                for pair in rivals
+                if "" in (values[pair[0]], values[pair[1]]) or values[pair[0]] == values[pair[1]]
+            ]
+            own = next(facets[kind].name for facets in names.values() if kind in facets)
+            name = heading if heading and kind in ("sheet", "title", "file", "folder") else own
+            key = _free(key_for(name), members)
+            for member in members:
+                member.add_label(key, name, short.get(written[member], ""))
+
+
+def _free(key: str, members: list[Member]) -> str:
+    while any(key in member.columns for member in members):
+        key += "_"
+    return key
+
+
+def _differences(texts: list[str], whole: bool) -> tuple[str, dict[str, str]]:
+    """What each text has of its own, and the word for such things if they share one: "Kiln", or 车间."""
+    if len(texts) < 2:
+        return "", {}
+    tokens = [_TOKEN.findall(text) for text in texts]
+    start = len(commonprefix(tokens))
+    end = len(commonprefix([one[start:][::-1] for one in tokens]))
+    before, after = "".join(tokens[0][:start]), "".join(tokens[0][len(tokens[0]) - end :])
+    cores = ["".join(one[start : len(one) - end]) for one in tokens]
+    numbered = all(len(core.strip(_EDGES)) <= 2 or core.isdigit() for core in cores) and "".join(cores).isascii()
+    lead = re.search(r"[A-Za-z]+[ #_-]*$", before) if numbered else None
+    tail = re.match(rf"[号#]?.{{0,{2 * numbered}}}?(?:{finder('place').pattern})", after, re.IGNORECASE)
+    word = (lead[0] if lead else tail[0] if tail else "").strip(_EDGES + "号#")
+    if whole:
+        shared = Counter(found[0] for text in texts if (found := finder("place").search(text[1:])))
+        return word or next((place for place, times in shared.items() if times == len(texts) and len(place) > 1), ""), {
+            t: t for t in texts
+        }
+    spelt = [
+        f"{lead[0] if lead else ''}{core}{tail[0] if tail else ''}".strip(_EDGES) if core.strip(_EDGES) else ""
+        for core in cores
+    ]
+    return word, dict(zip(texts, spelt, strict=True))

@@ -1,0 +1,152 @@
+"""Brings the SQL tables and the catalogue into line with the stored parts and the corrections."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sqlite_utils import Database
+
+from local_tools.language.normalise import fold
+from local_tools.tables.catalogue import Table
+from local_tools.tables.sheets.parts import Part
+from local_tools.tables.store.assembly import Assembly
+from local_tools.tables.store.corrections import Change, Description, Saved, Target
+from local_tools.tables.store.entries import Entry, Listing
+from local_tools.tables.store.grouping import Group, digest, groups_of
+from local_tools.tables.store.joining import Side, joins_between
+from local_tools.tables.store.members import Stored
+
+_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+PROBED_VALUES = 200
+
+
+@dataclass
+class Settler:
+    """Remembers what it has parsed, since most of a library is the same from one change to the next."""
+
+    parts: dict[str, Stored] = field(default_factory=dict)
+    label_keys: dict[str, str] = field(default_factory=dict)
+
+    def settle(self, db: Database, corrections: list[Saved]) -> dict[bool, Listing]:
+        """Gives the workers' listing and the supervisors'."""
+        parts = self._load(db)
+        released = {}
+        for saved in corrections:
+            if not saved.column and saved.change.released is not None:
+                released.update(dict.fromkeys(saved.target.places, saved.change.released))
+        hidden = [part for part in parts if part.part.hidden and not released.get(part.place)]
+        shown = [part for part in parts if not part.part.hidden or released.get(part.place)]
+        builder = _Builder(db, corrections, self._spelling(shown), _orders(parts))
+        everything = [builder.entry(group) for group in groups_of(shown)]
+        workers = everything
+        if any(part.restricted for part in shown):
+            workers = [builder.entry(group) for group in groups_of(part for part in shown if not part.restricted)]
+        unreleased = [builder.entry(group, hidden=True) for part in hidden for group in groups_of([part])]
+        builder.drop_the_rest()
+        return {False: builder.listing(workers), True: builder.listing(everything + unreleased)}
+
+    def _load(self, db: Database) -> list[Stored]:
+        rows = db.execute("SELECT id, file, path, restricted FROM sheet_parts ORDER BY path, position").fetchall()
+        known, self.parts = self.parts, {}
+        for key, file, path, restricted in rows:
+            self.parts[key] = known.get(key) or Stored(
+                key, file, path, bool(restricted), Part.model_validate_json(db.table("sheet_parts").get(key)["part"])
+            )
+        return list(self.parts.values())
+
+    def _spelling(self, parts: list[Stored]) -> dict[str, str]:
+        """For each stray spelling of a label, the one most often written anywhere in the library."""
+        times: Counter[str] = Counter()
+        for stored in parts:
+            for column in stored.part.columns:
+                times.update(column.spellings)
+            times.update(facet.value for facet in stored.part.facets if facet.firm)
+        known = self.label_keys
+        self.label_keys = {text: known.get(text) or _IDLE_SPACE.sub("", fold(text)) for text in times}
+        variants: dict[str, list[str]] = defaultdict(list)
+        for text, key in self.label_keys.items():
+            variants[key].append(text)
+        spelling = {}
+        for texts in (texts for texts in variants.values() if len(texts) > 1):
+            usual = max(
+                texts, key=lambda text: (times[text], text.isascii(), not text.islower(), not text.isupper(), text)
+            )
+            spelling.update({text: usual for text in texts if text != usual})
+        return spelling
+
+
+def _orders(parts: list[Stored]) -> dict[int, str]:
+    told: dict[int, set[str]] = defaultdict(set)
+    for stored in parts:
+        told[stored.file].update(column.order for column in stored.part.columns if column.order)
+    return {file: orders.pop() for file, orders in told.items() if len(orders) == 1}
+
+
+class _Builder:
+    def __init__(
+        self, db: Database, corrections: list[Saved], spelling: dict[str, str], orders: dict[int, str]
+    ) -> None:
+        self.db, self.corrections, self.spelling, self.orders = db, corrections, spelling, orders
+        self.recipes: dict[str, str] = dict(db.execute("SELECT key, recipe FROM sheet_tables").fetchall())
+        self.made: dict[str, str] = {}
+
+    def entry(self, group: Group, *, hidden: bool = False) -> Entry:
+        """Rebuilds the table only if something that it is made from has changed."""
+        stored = [member.stored for member in group.members]
+        places = tuple(dict.fromkeys(part.place for part in stored))
+        own_key = "h_" + digest(places, stored[0].keys)[:10] if hidden else group.key
+        target = Target(key=own_key, places=places, columns=stored[0].keys)
+        saved = [one for one in self.corrections if one.target.matches(own_key, places, target.columns)]
+        restricted = any(part.restricted for part in stored)
+        spelling = dict(self._respelt(group))
+        recipe = digest([part.id for part in stored], saved, sorted(spelling.items()), group.kind)
+        key = own_key + "_s" * restricted
+        while self.made.setdefault(key, recipe) != recipe:
+            key += "x"
+        if self.recipes.get(key) == recipe:
+            return Entry.model_validate_json(self.db.table("sheet_tables").get(key)["entry"])
+        changes: dict[str, Change] = {}
+        for one in saved:
+            changes[one.column] = changes.get(one.column, Change()).then(one.change)
+        ignored = changes.get("", Change()).ignored
+        self.db.table(key).drop(ignore=True)
+        assembly = Assembly(self.db, group, changes, spelling, self.orders)
+        preferred = [one.change.prefer for one in saved if one.change.prefer]
+        description = Description(
+            table=assembly.build(key, preferred, answering=not hidden and not ignored),
+            state="hidden" if hidden else "ignored" if ignored else "answering",
+            restricted=restricted,
+            sheets=places,
+            repeated_rows=assembly.overlaps.repeated,
+            disputed_rows=assembly.overlaps.disputed,
+            corrections=changes,
+        )
+        entry = Entry(description=description, target=target)
+        self.db.table("sheet_tables").insert(
+            {"key": key, "recipe": recipe, "entry": entry.model_dump_json()}, replace=True
+        )
+        self.recipes[key] = recipe
+        return entry
+
+    def _respelt(self, group: Group) -> Iterator[tuple[str, str]]:
+        for member in group.members:
+            for column in member.columns.values():
+                yield from ((text, self.spelling[text]) for text in self.spelling.keys() & column.spellings.keys())
+
+    def drop_the_rest(self) -> None:
+        for key in self.recipes.keys() - self.made.keys():
+            self.db.table(key).drop(ignore=True)
+            self.db.execute("DELETE FROM sheet_tables WHERE key = ?", [key])
+
+    def listing(self, entries: list[Entry]) -> Listing:
+        tables: list[Table] = [e.description.table for e in entries if e.description.state == "answering"]
+        return Listing(keys=tuple(e.description.table.key for e in entries), joins=joins_between(tables, self._share))
+
+    def _share(self, side: Side, master: Side) -> float:
+        (table, column), (master_table, master_column) = side, master
+        probe = f'SELECT DISTINCT "{column.key}" FROM "{table.key}" LIMIT {PROBED_VALUES}'
+        sql = f'SELECT count(*) FROM "{master_table.key}" WHERE "{master_column.key}" IN ({probe})'
+        return int(self.db.execute(sql).fetchone()[0]) / min(PROBED_VALUES, column.distinct)
