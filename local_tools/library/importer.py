@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import tempfile
 import threading
@@ -20,7 +19,7 @@ from local_tools.library.prepared import find_prepared
 from local_tools.library.scanning import Found, as_text, stamp_of
 from local_tools.library.screening import screen
 from local_tools.library.shelf import Reason, Remark, StoredFile, Unreadable
-from local_tools.library.status import ImportProgress, Report, timestamp
+from local_tools.library.status import ImportProgress, Report, remarks_as_json, timestamp
 
 if TYPE_CHECKING:
     from local_tools.library.library import Library
@@ -68,7 +67,7 @@ class Importer:
                 batch = self._read_batch(files, done, folder)
                 done += len(batch)
                 self._report(ImportProgress(stage="storing", done=done, total=len(files)))
-                self._commit(batch, deleted)
+                self._commit_what_can_be(batch, deleted)
             deleted = ()
 
     def _read_batch(self, files: Sequence[Found], done: int, folder: Path) -> list[Reading]:
@@ -107,6 +106,20 @@ class Importer:
         except Unreadable as problem:
             return Reading(found, problem=problem)
 
+    def _commit_what_can_be(self, batch: Sequence[Reading], deleted: Sequence[int] = ()) -> None:
+        """A file that a shelf cannot take is found by halving the batch, so that it does not hold up the others."""
+        try:
+            self._commit(batch, deleted)
+        except Exception as error:
+            if _is_the_librarys_own(error) or not any(reading.scratch for reading in batch):
+                raise
+            if len(batch) > 1:
+                self._commit_what_can_be(batch[: len(batch) // 2], deleted)
+                self._commit_what_can_be(batch[len(batch) // 2 :])
+                return
+            log.exception("Could not store %s", batch[0].found.path)
+            self._commit([Reading(batch[0].found, problem=Unreadable.of(error))], deleted)
+
     def _commit(self, batch: Sequence[Reading], deleted: Sequence[int]) -> None:
         whole = [reading for reading in batch if is_as_found(reading.found)]  # the rest wait for the next look
         with self._library.changing() as db:
@@ -126,8 +139,11 @@ class Importer:
             return
         target = reading.found.target and str(reading.found.target)
         _set(db, file_id, stamp=reading.found.stamp, target=target, restricted=restricted)
-        if not problem and reading.scratch and reading.digest:
-            problem = self._store(db, StoredFile(file_id, reading.found.path, reading.digest, restricted), reading)
+        if reading.scratch and reading.digest:
+            purge_content(self._library, db, file_id)
+            _set(db, file_id, digest=reading.digest, remarks=remarks_as_json(reading.remarks), read_at=timestamp())
+            for shelf in self._library.shelves:
+                shelf.store(db, StoredFile(file_id, reading.found.path, reading.digest, restricted), reading.scratch)
         if not problem:
             _set(db, file_id, version=self._version, state="ready", reason=None, detail="", stale_since=None)
             return
@@ -137,24 +153,6 @@ class Importer:
         state = "skipped" if problem.reason in NOT_FAULTS else "failed"
         detail = as_text(problem.detail[:MOST_DETAIL])
         _set(db, file_id, version=self._version, state=state, reason=problem.reason, detail=detail)
-
-    def _store(self, db: Database, file: StoredFile, reading: Reading) -> Unreadable | None:
-        assert reading.scratch
-        remarks = json.dumps([remark.model_dump() for remark in reading.remarks])
-        try:
-            with db.atomic():
-                purge_content(self._library, db, file.id)
-                _set(db, file.id, digest=file.digest, remarks=remarks, read_at=timestamp())
-                for shelf in self._library.shelves:
-                    shelf.store(db, file, reading.scratch)
-        except Unreadable as problem:
-            return problem
-        except Exception as error:
-            if _is_the_librarys_own(error) or not db.conn.in_transaction:
-                raise
-            log.exception("Could not store %s", file.path)
-            return Unreadable("damaged", f"{type(error).__name__}: {error}")
-        return None
 
 
 def _is_the_librarys_own(error: Exception) -> bool:

@@ -131,6 +131,7 @@ class Keeper:
             noted = survey.record(db)
         self.look_seconds = time.monotonic() - began
         if noted:
+            self.to_deepen.set()  # a share may be back
             library.announce()
         return survey
 

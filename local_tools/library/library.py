@@ -24,7 +24,7 @@ from local_tools.library.keeper import Keeper
 from local_tools.library.places import Places
 from local_tools.library.scanning import as_text
 from local_tools.library.shelf import Progress, Remark, Shelf, StoredFile
-from local_tools.library.status import FileStatus, Folder, Report, local_time
+from local_tools.library.status import FileStatus, Folder, Report, local_time, remarks_as_json
 from local_tools.library.teachings import Teachings
 from local_tools.library.turns import AnyEvent
 from local_tools.library.watcher import Watcher
@@ -311,6 +311,10 @@ class Library:
             for shelf in self.shelves:
                 shelf.refresh()
         self.announce()
+
+    def amend_remarks(self, db: Database, file_id: int, remarks: Sequence[Remark]) -> None:
+        """Replace a file's remarks, after a deeper reading."""
+        db.execute("UPDATE files SET remarks = ? WHERE id = ?", [remarks_as_json(remarks), file_id])
 
     def settle(self) -> None:
         """Let the shelves take account of corrections in `people`."""

@@ -37,6 +37,11 @@ class Unreadable(Exception):
         super().__init__(reason, detail)
         self.reason, self.detail = reason, detail
 
+    @classmethod
+    def of(cls, error: BaseException) -> Unreadable:
+        """A file that makes code fail in any other way counts as damaged."""
+        return error if isinstance(error, Unreadable) else cls("damaged", f"{type(error).__name__}: {error}")
+
 
 class Remark(Frozen):
     """Something read or skipped in a file, in each language."""

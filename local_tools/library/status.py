@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -66,6 +66,10 @@ class Folder(Frozen):
     restricted: bool
     reachable: bool
     seen_at: datetime | None
+
+
+def remarks_as_json(remarks: Sequence[Remark]) -> str:
+    return json.dumps([remark.model_dump() for remark in remarks])
 
 
 def timestamp() -> str:

@@ -47,8 +47,6 @@ def _run(job: Message, send: Callable[[Message], None]) -> Message:
         reader: Reader = pkgutil.resolve_name(job["reader"])
         remarks = reader(Path(job["path"]), Path(job["scratch"]), lambda done, total: send({"progress": [done, total]}))
         return {"remarks": [remark.model_dump() for remark in remarks]}
-    except Unreadable as error:
-        return {"unreadable": [error.reason, error.detail]}
     except ImportError as error:
         return {"broken": str(error)}
     except MemoryError:
@@ -58,7 +56,7 @@ def _run(job: Message, send: Callable[[Message], None]) -> Message:
     except BaseException as error:  # a Rust parser's panic is no Exception
         if is_disk_full(error):
             return {"disk_full": True}
-        return {"unreadable": ["damaged", f"{type(error).__name__}: {error}"]}
+        return {"unreadable": Unreadable.of(error).args}
 
 
 if __name__ == "__main__":

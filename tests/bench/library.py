@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from local_tools.library.library import Library
+from models.loader import Models
 from tests.local_tools.library.killing import kill_imports, write_log
 
 
@@ -22,7 +23,7 @@ def import_logs(folder, files):
     (folder / "plant").mkdir(parents=True)
     for number in range(files):
         write_log(folder / "plant", number, 20, 1)
-    with Library(folder / "home", None) as library:
+    with Library(folder / "home", Models()) as library:
         took = seconds(lambda: library.add([folder / "plant"]))
         assert [file.state for file in library.status()] == ["ready"] * files
     return took
@@ -42,9 +43,7 @@ def main():
         linehand = shutil.which("linehand", path=sysconfig.get_path("scripts"))
         command = [linehand, "--home", folder / "home", "add", folder / "plant"]
         again = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-        print(
-            f"add of those {files} files unchanged, whole command, s: {again:.2f} (target 2; reading again: {whole:.2f})"
-        )
+        print(f"add of {files} unchanged files, whole command, s: {again:.2f} (target 2; reading again: {whole:.2f})")
 
         (folder / "kills").mkdir()
         partial, unfinished = kill_imports(folder / "kills", kills, files=6, rows=3000)

@@ -12,6 +12,7 @@ import sqlalchemy as sql
 from local_tools.library import importer, keeper
 from local_tools.library.library import Library
 from local_tools.tables.catalogue import FILE_COLUMN
+from models.loader import Models
 
 
 def write_log(folder, number, rows, edition):
@@ -51,7 +52,7 @@ def kill_imports(folder, kills, files, rows):
     """Gives the numbers of kills that left a partial file answering, and that the next start did not make good."""
     home, plant, chance = folder / "home", folder / "plant", random.Random(3)
     plant.mkdir()
-    with Library(home, None) as library:
+    with Library(home, Models()) as library:
         library.add([plant])
     edition, longest, partial, unfinished = 0, None, 0, 0
     while kills:
@@ -60,7 +61,7 @@ def kill_imports(folder, kills, files, rows):
             write_log(plant, number, rows, edition)
         ran, killed = import_for(home, longest and chance.uniform(0, longest))
         longest = longest if killed else ran
-        with Library(home, None) as library:
+        with Library(home, Models()) as library:
             held = list(answering(library).values())
             partial += len(held) != files or any(f not in ({(edition, rows)}, {(edition - 1, rows)}) for f in held)
             library.catch_up()
@@ -71,6 +72,6 @@ def kill_imports(folder, kills, files, rows):
 
 if __name__ == "__main__":
     importer.BATCH_SECONDS = importer.READING_PER_SETTLING = keeper.BRIEF_QUIET_SECONDS = 0  # a commit for each file
-    with Library(Path(sys.argv[1]), None) as library:
+    with Library(Path(sys.argv[1]), Models()) as library:
         begun = []
         library.catch_up(lambda step: step.stage == "storing" and not begun and begun.append(print(flush=True)))

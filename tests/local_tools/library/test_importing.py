@@ -74,6 +74,7 @@ def test_each_bad_file_is_named_and_the_rest_go_on(home, plant, monkeypatch):
         "crash.txt": ("!crash", "damaged"),
         "raise.txt": ("!raise", "damaged"),
         "store.txt": ("half\n!unstorable", "damaged"),
+        "settle.txt": ("!unsettling", "damaged"),
         "hog.txt": ("!hog", "too_large"),
         "password.txt": ("!password", "encrypted"),
         "empty.txt": ("", "empty"),

@@ -61,6 +61,8 @@ class Lines:
 
     def settle(self, db):
         self.settled += 1
+        if db.execute("SELECT 1 FROM lines WHERE text = '!unsettling'").fetchone():
+            raise ValueError
 
     def refresh(self):
         pass
