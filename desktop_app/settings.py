@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, Field, ValidationError
 from pydantic.fields import FieldInfo
 
+from desktop_app.protocol import first_problem
 from local_tools.answer import Frozen, Json
 from local_tools.language.plant_calendar import PlantCalendar
 from local_tools.limits import Limits
@@ -23,32 +24,44 @@ class BadSettings(ValueError):
 
 
 class Station(Frozen):
-    sign_in: bool = Field(False, description="Let workers sign in by name or badge, each with a private history.")
-    idle_minutes: float = Field(
-        5, gt=0, le=1440, description="After this, follow-ups lapse, the worker is signed out and the PIN locks again."
+    sign_in: bool = Field(
+        default=False, description="Let workers sign in by name or badge, each with a private history."
     )
-    history_days: int = Field(365, ge=1, le=36_500, description="How long answers stay in the history.")
-    pin_attempts: int = Field(5, ge=1, le=100, description="Wrong PINs in a row before a wait.")
-    pin_wait_minutes: float = Field(5, gt=0, le=1440, description="That wait. It doubles with each further wrong PIN.")
-    large_import_files: int = Field(200, ge=1, description="An import of this many files first unloads other models.")
-    large_import_megabytes: int = Field(100, ge=1, description="So does an import of this size.")
+    idle_minutes: float = Field(
+        default=5,
+        gt=0,
+        le=1440,
+        description="After this, follow-ups lapse, the worker is signed out and the PIN locks again.",
+    )
+    learn_words: bool = Field(default=True, description="Remember the meaning that a worker picks for an unknown word.")
+    history_days: int = Field(default=365, ge=1, le=36_500, description="How long answers stay in the history.")
+    pin_attempts: int = Field(default=5, ge=1, le=100, description="Wrong PINs in a row before a wait.")
+    pin_wait_minutes: float = Field(
+        default=5, gt=0, le=1440, description="That wait. It doubles with each further wrong PIN."
+    )
+    large_import_files: int = Field(
+        default=200, ge=1, description="An import of this many files first unloads other models."
+    )
+    large_import_megabytes: int = Field(default=100, ge=1, description="So does an import of this size.")
 
 
 class Window(Frozen):
-    theme: Literal["system", "light", "dark"] = Field("system", description="The window's colours.")
-    text_scale: float = Field(1.0, ge=0.75, le=2, description="The size of text, as a multiple of the usual.")
+    theme: Literal["system", "light", "dark"] = Field(default="system", description="The window's colours.")
+    text_scale: float = Field(default=1.0, ge=0.75, le=2, description="The size of text, as a multiple of the usual.")
 
 
 class Voice(Frozen):
-    language: Literal["auto", "en", "zh"] = Field("auto", description="The language that workers speak.")
-    microphone: str = Field("", description="The microphone's id. Empty means the system's default.")
-    talk_key: str = Field("F9", description="The key, foot switch or headset button to talk with.")
-    speak: Literal["spoken", "always", "never"] = Field("spoken", description="Which questions get a spoken answer.")
+    language: Literal["auto", "en", "zh"] = Field(default="auto", description="The language that workers speak.")
+    microphone: str = Field(default="", description="The microphone's id. Empty means the system's default.")
+    talk_key: str = Field(default="F9", description="The key, foot switch or headset button to talk with.")
+    speak: Literal["spoken", "always", "never"] = Field(
+        default="spoken", description="Which questions get a spoken answer."
+    )
 
 
 class Settings(Frozen):
     language: Literal["auto", "en", "zh"] = Field(
-        "auto", description="The language of the window and of messages. `auto` follows the system."
+        default="auto", description="The language of the window and of messages. `auto` follows the system."
     )
     station: Station = Field(default_factory=Station)
     window: Window = Field(default_factory=Window)
@@ -90,15 +103,16 @@ def load(home: Path) -> Settings:
     return _checked(Settings, _read(path), path) if path.exists() else Settings()
 
 
-def change(home: Path, current: Settings, values: Json) -> Settings:
+def change(home: Path, values: Json) -> Settings:
     """Save these dotted settings, all or none. `None` restores a default."""
     import tomlkit
 
     values = dotted(values)
     if unknown := values.keys() - dict(declared()).keys():
         raise BadSettings(f"There is no setting named {min(unknown)[:80]}.")
+    saved = dotted(_read(home / FILE_NAME)) if (home / FILE_NAME).exists() else {}
     nested: Json = {}
-    for name, value in (dotted(current.model_dump(mode="json", exclude_defaults=True)) | values).items():
+    for name, value in (saved | values).items():
         section, _, key = name.rpartition(".")
         if value is not None:
             (nested.setdefault(section, {}) if section else nested)[key] = value
@@ -124,5 +138,4 @@ def _checked(model: type[Model], values: Json, path: Path) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise BadSettings(f"{path.name}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+        raise BadSettings(f"{path.name}: {first_problem(error)}.") from None

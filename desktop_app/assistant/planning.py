@@ -64,6 +64,7 @@ class Lack:
 
     call: ToolCall  # with the arguments that are known
     missing: tuple[str, ...]
+    question: str = ""  # how to ask, where naming them would not do
 
 
 @dataclass(frozen=True)

@@ -41,8 +41,12 @@ def read_request(line: bytes) -> Request:
     try:
         return kind.model_validate(fields)
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise Malformed(f"{'.'.join(map(str, problem['loc']))[:80]}: {problem['msg']}", request_id, kind) from None
+        raise Malformed(first_problem(error), request_id, kind) from None
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    return f"{'.'.join(map(str, problem['loc']))[:80]}: {problem['msg']}"
 
 
 def _object_in(line: bytes) -> Json:

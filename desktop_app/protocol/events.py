@@ -13,7 +13,7 @@ from local_tools.tables.catalogue import Join, Table
 
 Route = Literal["dispatcher", "model"]
 Subject = Literal["library", "teachings", "settings", "tools", "approvals", "pinned", "models"]
-Refusal = Literal["malformed", "locked", "wrong_pin", "too_many_tries", "busy", "cancelled", "refused", "fault"]
+Refusal = Literal["malformed", "locked", "wrong_pin", "too_many_tries", "passphrase", "cancelled", "refused", "fault"]
 
 EVENTS: dict[str, type[Event]] = {}
 
@@ -87,6 +87,7 @@ class Approval(Event):
     title: str
     call: ToolCall
     labels: dict[str, str] = Field(default_factory=dict)  # the arguments' names in the worker's language
+    results: dict[str, str] = Field(default_factory=dict)  # the text of each earlier result that it names
     administrator: bool = False  # whether only an administrator can approve it
     user: str | None = None
     seconds: float
@@ -112,6 +113,8 @@ class Speech(Event):
     event: str = "speech"
     pcm: str  # base64 of 16-bit little-endian mono samples
     rate: int
+    text: str = ""  # given where the voice is a poor one, so that the system's may say it instead
+    language: Literal["en", "zh"] = "en"
 
 
 class Answered(Reply, Answer):
@@ -124,6 +127,10 @@ class Answered(Reply, Answer):
     asked: datetime | None = None
     steps: tuple[Transition, ...] = ()
     form: Literal["any", "figure", "table", "chart"] = "any"  # what this worker likes to see first
+    background: bool = False  # whether `Finished` is to follow
+
+    def plain(self) -> Answer:
+        return Answer(**{name: getattr(self, name) for name in Answer.model_fields})
 
 
 class Finished(Event):
@@ -235,12 +242,14 @@ class LibraryState(Reply):
     event: str = "library"
     folders: tuple[FolderEntry, ...]
     files: tuple[FileEntry, ...]
+    notices: tuple[str, ...] = ()
 
 
 class Tables(Reply):
     event: str = "catalogue"
     tables: tuple[Table, ...]  # with only the commonest of each column's values
     joins: tuple[Join, ...]
+    states: dict[str, str] = Field(default_factory=dict)  # by table key: answering, hidden or ignored
 
 
 class MetricEntry(Frozen):

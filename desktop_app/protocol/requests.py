@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
@@ -12,7 +13,10 @@ from local_tools.answer import Frozen, Json, Source, ToolCall
 RequestId = Annotated[str, Field(max_length=200)] | int
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Text = Annotated[str, Field(max_length=2000)]
-PathText = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
+Number = Annotated[int, Field(ge=0, lt=2**62)]
+PathName = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00]*$")]
+# Made whole in the client's process, since the engine's may have another working folder.
+PathText = Annotated[PathName, AfterValidator(lambda path: os.path.abspath(os.path.expanduser(path)))]  # noqa: PTH100, PTH111
 # A plant's records are in its own wall-clock time.
 Moment = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=None))]
 
@@ -46,6 +50,11 @@ class Signal(Request):
 
 class AdminRequest(Request):
     """Needs the administrator's PIN, once one is set."""
+
+    @property
+    def is_audited(self) -> bool:
+        """Those that only look are not."""
+        return not type(self).__name__.startswith("Get")
 
 
 class Ask(Question):
@@ -87,7 +96,7 @@ class Speak(Request):
     """Read an answer aloud, or else `text`: `Speech` events, then `Done`."""
 
     request: str = "speak"
-    turn: int | None = None
+    turn: Number | None = None
     text: Text = ""
 
 
@@ -128,7 +137,7 @@ class GetExamples(Request):
     """`Examples`."""
 
     request: str = "examples"
-    count: int = Field(6, ge=1, le=50)
+    count: int = Field(default=6, ge=1, le=50)
 
 
 class GetHistory(Request):
@@ -137,8 +146,8 @@ class GetHistory(Request):
     request: str = "history"
     search: Text = ""
     conversation: Name | None = None
-    before: int | None = None  # a turn, to page on from
-    count: int = Field(50, ge=1, le=500)
+    before: Number | None = None  # a turn, to page on from
+    count: int = Field(default=50, ge=1, le=500)
 
 
 class PinQuestion(Request):
@@ -160,7 +169,7 @@ class ReportWrong(Request):
     """`Done`. Puts an answer on the supervisor's list."""
 
     request: str = "wrong"
-    turn: int
+    turn: Number
 
 
 class GetRows(Request):
@@ -175,15 +184,15 @@ class GetPage(Request):
 
     request: str = "page"
     source: Source
-    page: int | None = Field(None, ge=1)  # another page of the same file
-    width: int = Field(1200, ge=100, le=4000)
+    page: int | None = Field(default=None, ge=1)  # another page of the same file
+    width: int = Field(default=1200, ge=100, le=4000)
 
 
 class Export(Request):
     """`Done`. Saves an answer as a report: at `path`, or else in the reports folder."""
 
     request: str = "export"
-    turn: int
+    turn: Number
     format: Literal["xlsx", "pdf"] = "xlsx"
     path: PathText | None = None
 
@@ -255,7 +264,7 @@ class Remove(AdminRequest):
     """`LibraryState`."""
 
     request: str = "remove"
-    paths: tuple[PathText, ...] = Field(min_length=1)
+    paths: tuple[PathName, ...] = Field(min_length=1)  # whole paths, or the names of files in the library
 
 
 class Restrict(AdminRequest):
@@ -278,7 +287,7 @@ class Correct(AdminRequest):
     request: str = "correct"
     table: Name
     column: Name | None = None
-    changes: Json
+    changes: Json  # the fields of `local_tools.tables.store.corrections.Change`
 
 
 class GetTeachings(AdminRequest):
@@ -308,7 +317,7 @@ class Dismiss(AdminRequest):
     """`Teachings`. Takes a question off the supervisor's list."""
 
     request: str = "dismiss"
-    question: int
+    question: Number
 
 
 class EnableTool(AdminRequest):
@@ -355,7 +364,7 @@ class GetAudit(AdminRequest):
     since: Moment | None = None
     until: Moment | None = None
     search: Text = ""
-    count: int = Field(200, ge=1, le=10_000)
+    count: int = Field(default=200, ge=1, le=10_000)
     export: PathText | None = None
 
 
@@ -365,4 +374,4 @@ class Archive(AdminRequest):
     request: str = "archive"
     action: Literal["backup", "restore", "export_pack", "import_pack"]
     path: PathText
-    passphrase: str | None = Field(None, max_length=1000)
+    passphrase: str | None = Field(default=None, max_length=1000)

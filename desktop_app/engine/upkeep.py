@@ -1,0 +1,191 @@
+"""What the engine does unasked: catching up with the folders, loading models behind questions, and making room."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from desktop_app.assistant.assistant import Enquiry
+from desktop_app.assistant.dispatcher import content
+from desktop_app.assistant.late_planner import LatePlanner
+from desktop_app.engine.refusals import worded
+from local_tools.library.errors import LibraryError
+from local_tools.library.status import ImportProgress
+from models.catalogue import Role
+from models.errors import ModelError
+
+if TYPE_CHECKING:
+    from desktop_app.engine.engine import Engine
+
+SPARED_BY_IMPORTS: tuple[Role, ...] = ("chat", "reranking", "hearing", "speaking")
+FIRST_LOOK_SECONDS = 1.5  # how long a question at launch waits for the look at the folders
+GRACE_SECONDS, GIVE_WAY_SECONDS = 0.5, 3.0
+
+log = logging.getLogger(__name__)
+
+
+class Upkeep:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.problems: list[dict[str, str]] = []
+        self._started = threading.Event()
+        self._looked = threading.Event()
+        self._closing = threading.Event()
+        self._starting, self._room = threading.Lock(), threading.Lock()
+        self._look_by = 0.0
+        self._made_room = False
+
+    def start(self) -> None:
+        with self._starting:
+            if self._started.is_set():
+                return
+            self._started.set()
+        self._look_by = time.monotonic() + FIRST_LOOK_SECONDS
+        self._engine.assistant.catching_up.set()
+        for work in (self._keep_up, self._load):
+            threading.Thread(target=work, name=work.__name__, daemon=True).start()
+
+    def close(self) -> None:
+        self._closing.set()
+
+    def await_first_look(self, stop: threading.Event) -> None:
+        """So that a file edited while no engine ran does not answer as it was."""
+        if not self._started.is_set():
+            with self._starting:
+                if not self._looked.is_set():
+                    self._look(stop)
+        elif self._engine.is_sample:
+            while not (self._looked.wait(0.05) or stop.is_set()):
+                pass
+        else:
+            self._looked.wait(max(0.0, self._look_by - time.monotonic()))
+
+    def _look(self, stop: threading.Event) -> None:
+        library = self._engine.library
+        try:
+            if self._engine.is_sample:
+                from desktop_app.sample import write_sample
+
+                write_sample(folder := library.home.with_name("plant"), date.today())
+                if not library.folders():
+                    library.add([folder], self._report, stop=stop)
+            library.catch_up(self._report, stop)
+        finally:
+            self._has_looked()
+
+    def _has_looked(self) -> None:
+        self._engine.assistant.catching_up.clear()
+        self._looked.set()
+
+    def _report(self, progress: ImportProgress) -> None:
+        if progress.stage == "deepening":
+            self._has_looked()
+        if progress.total >= self._engine.settings.station.large_import_files and not self._made_room:
+            self._unload()
+        elif progress.stage == "done" and self._made_room:
+            self.reload()
+        self._engine.show_progress(progress)
+
+    def _keep_up(self) -> None:
+        engine = self._engine
+        self._attempt(lambda: self._look(self._closing))
+        if self._closing.is_set():
+            return
+        engine.library.watch(self._report)
+        day = None
+        while not self._closing.wait(1):
+            for client in list(engine.clients):
+                client.lapse_if_idle()
+            if day != (today := date.today()):
+                self._attempt(lambda: engine.assistant.history.prune(engine.settings.station.history_days))
+                if day:  # "yesterday" has moved
+                    engine.changed("pinned")
+                day = today
+
+    def _load(self) -> None:
+        self._warm_tables()
+        self._closing.wait(GRACE_SECONDS)
+        self._warm_models()
+        self._looked.wait()
+        if not self._closing.is_set():
+            self._warm_tables()  # the look may have changed them
+            self._engine.announce_ready()
+
+    def _warm_tables(self) -> None:
+        assistant = self._engine.assistant
+        self._attempt(assistant.toolbox.active)
+        self._attempt(lambda: content("tables").warm(assistant.context(Enquiry(language=self._engine.language))))
+
+    def _warm_models(self) -> None:
+        engine, assistant = self._engine, self._engine.assistant
+        ctx = assistant.context(Enquiry(language=engine.language))
+        stages: list[Callable[[], object]] = [lambda: engine.voice.warm(ctx), lambda: content("documents").warm(ctx)]
+        if isinstance(planner := assistant.planner, LatePlanner):
+            stages.append(lambda: planner.warm(assistant.toolbox.active()))
+        for stage in stages:
+            self._give_way()
+            with self._room:
+                assistant.warming.set()
+                self._attempt(stage)
+                assistant.warming.clear()
+
+    def _give_way(self) -> None:
+        deadline = time.monotonic() + GIVE_WAY_SECONDS
+        while any(client.jobs for client in list(self._engine.clients)) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+    def _attempt(self, work: Callable[[], object]) -> None:
+        """What fails here is said with `ready`, and stops nothing else."""
+        if self._closing.is_set():
+            return
+        try:
+            work()
+            return
+        except (ModelError, LibraryError) as error:
+            problem = error.text
+        except Exception as error:
+            log.exception("Upkeep failed")
+            problem = worded("not_loaded", why=f"{type(error).__name__}: {error}")
+        if problem not in self.problems:
+            self.problems.append(problem)
+
+    def reload(self) -> None:
+        """Load again, in the background, whatever has been unloaded."""
+        self._made_room = False
+        if self._started.is_set():
+            threading.Thread(target=self._warm_models, name="reload", daemon=True).start()
+
+    def _unload(self) -> None:
+        self._made_room = True
+        for role in SPARED_BY_IMPORTS:
+            self._engine.models.unload(role)
+
+    @contextmanager
+    def room_for(self, paths: Iterable[Path]) -> Iterator[None]:
+        """During a large import only the embedding model stays loaded. A question loads what it needs."""
+        station = self._engine.settings.station
+        if not _reaches(paths, station.large_import_files, station.large_import_megabytes << 20):
+            yield
+            return
+        try:
+            with self._room:
+                self._unload()
+                yield
+        finally:
+            self.reload()
+
+
+def _reaches(paths: Iterable[Path], files: int, size: int) -> bool:
+    with suppress(OSError):
+        for file in (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path])):
+            if file.is_file():
+                files, size = files - 1, size - file.stat().st_size
+                if files <= 0 or size <= 0:
+                    return True
+    return False

@@ -1,0 +1,1 @@
+"""What stands between a planner's call and a tool."""
