@@ -9,12 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from piper import PiperConfig, PiperVoice
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from models import speaking_espeak as espeak
 
 _LOUDEST = 0.95 * 32767
 _PAUSE_SECONDS = 0.12
+# Piper varies its delivery at random. Without that, a repeated answer sounds the same.
+_STEADY = SynthesisConfig(noise_scale=0.0, noise_w_scale=0.0)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Speaker:
             voice = self._voice(language)
             with espeak.LOCK:
                 sentences = voice.phonemize(text.replace("[[", " "))  # which would open raw phonemes
-            parts = [voice.phoneme_ids_to_audio(voice.phonemes_to_ids(each)) for each in sentences if each]
+            parts = [voice.phoneme_ids_to_audio(voice.phonemes_to_ids(each), _STEADY) for each in sentences if each]
             samples, rate = np.concatenate([np.zeros(0), *map(np.asarray, parts)]), voice.config.sample_rate
         else:
             pcm, rate = espeak.synthesise(text, language)

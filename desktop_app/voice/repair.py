@@ -22,7 +22,7 @@ from local_tools.language.normalise import Language
 
 # What a word costs when it is kept as heard though the lexicon lacks it, and when it is a number or a sign.
 _STRANGE = {"en": 11.0, "zh": 7.0}
-_NUMBER = 3.5
+_NUMBER = 2.0
 _RESPELLING = 0.5
 # A match may be this far off, for each of its sounds.
 _LOOSEST = {"en": 1.3, "zh": 3.6}
