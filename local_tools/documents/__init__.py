@@ -1,0 +1,1 @@
+"""Manuals and procedures: pages, passages, search and quotation."""

@@ -1,0 +1,1 @@
+"""From a passage to what the worker is shown."""

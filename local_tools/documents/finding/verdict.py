@@ -1,0 +1,99 @@
+"""Decides whether the best passage is an answer, a guess to put to the worker, or nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from local_tools.documents.finding.question import Role, Term
+from local_tools.documents.finding.ranking import Candidate
+from local_tools.documents.finding.search import Search
+
+SURE, PLAUSIBLE = 0.5, 0.2
+BIAS = -4.0
+WEIGHTS = {
+    "cover": 4.0,  # the question's terms that the quotation accounts for
+    "meaning": 3.0,
+    "lead": 2.0,  # how far it stands out from passages elsewhere
+    "settled": 0.5,  # the question says which machine
+    "defines": 1.0,
+    "gap": -2.0,  # a part or a property that was asked about is not in it
+    "absent": -2.0,  # nor anywhere in the document
+    "no_value": -1.5,  # a value was asked for, and it states none of that kind
+    "rival": -2.0,
+    "records": -2.5,  # the question is about what happened, which is the tables' business
+}
+_CONCRETE = {"part", "property", "machine", "substance"}
+
+
+def term_cover(search: Search, best: Candidate, quoted: Collection[int]) -> np.ndarray:
+    """How far the quotation bears out each term."""
+    assert search.evidence
+    places = np.searchsorted(search.evidence.ids, list(quoted))
+    return np.asarray(
+        np.maximum(search.evidence.cover[:, best.place], 0.8 * search.evidence.own[:, places].max(axis=1))
+    )
+
+
+def unaccounted(search: Search, best: Candidate, quoted: Collection[int]) -> list[Term]:
+    cover = term_cover(search, best, quoted)
+    return [
+        term
+        for term, level in zip(search.request.question.terms, cover, strict=True)
+        if level < 0.3 and term.emphasis == 1
+    ]
+
+
+def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str, float]:
+    evidence, question = search.evidence, search.request.question
+    assert evidence
+    cover = term_cover(search, best, quoted)
+    weights = evidence.weights * (1 - 0.75 * evidence.subject[:, best.place])
+    lacking = unaccounted(search, best, quoted)
+    concrete = [
+        one for one in search.found if one.term in lacking and one.term.kinds & _CONCRETE and not one.term.inherited
+    ]
+    odds = [(one.id in quoted, math.exp(one.score - best.score)) for one in search.candidates]
+    stated = evidence.value[np.searchsorted(evidence.ids, list(quoted))].any()
+    return {
+        "cover": float(weights @ cover / weights.sum()),
+        "meaning": best.signs["meaning"],
+        "lead": sum(odd for within, odd in odds if within) / sum(odd for _, odd in odds),
+        "settled": float(
+            search.scope.settled
+            or any(best.document.id in one.named and one.term.kinds & _CONCRETE for one in search.found)
+        ),
+        "defines": best.signs["defines"],
+        "gap": float(bool(concrete)),
+        "absent": float(any(not one.within(best.document) for one in concrete)),
+        "no_value": float(bool(question.units) and not stated),
+        "rival": best.signs["rival"],
+        "records": float("records" in question.asks),
+    }
+
+
+def confidence(found: dict[str, float]) -> float:
+    return 1 / (1 + math.exp(-BIAS - sum(WEIGHTS[name] * value for name, value in found.items())))
+
+
+def other_machines(search: Search) -> list[Candidate]:
+    """The best passage of each document that answers about as well, where the question does not say which it means."""
+    best = search.candidates[0]
+    coded = any(term.role is Role.CODE for term in search.request.question.terms) and best.signs["defines"] > 0.5
+    rivals = {best.document.id: best}
+    for one in search.candidates[1:]:
+        told_apart = any(
+            (best.document.id in found.named) != (one.document.id in found.named)
+            and (found.names_outright or found.term.kinds & _CONCRETE)
+            for found in search.found
+        )
+        alike = (
+            one.signs["defines"] > 0.5 and one.signs["cover"] > best.signs["cover"] - 0.2
+            if coded
+            else one.score > best.score - 0.5
+        )
+        if alike and not told_apart and not search.scope.settled and one.passage.text != best.passage.text:
+            rivals.setdefault(one.document.id, one)
+    return list(rivals.values()) if len(rivals) > 1 else []

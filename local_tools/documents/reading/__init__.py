@@ -1,0 +1,1 @@
+"""From a file to passages. Runs in the library's worker process."""
