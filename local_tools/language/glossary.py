@@ -17,6 +17,7 @@ from local_tools.language.normalise import fold
 FOLDER = Path(__file__).parent / "words" / "glossary"
 # A run of letters, a run of digits, or any other single sign: each Chinese character stands alone.
 PIECE = re.compile(r"[a-zà-ÿ]+|\d+|\S")
+PLURAL = re.compile(r"(?<=..)(?:ies|(?<=[sc]h|ss)es|(?<=x)es|(?<![su])s)$")
 CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 Key = tuple[str, ...]
@@ -29,9 +30,23 @@ def stem(piece: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(piece)) if piece.isascii() else piece
 
 
+def singular(piece: str) -> str:
+    return PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", piece)
+
+
+def pieces_of(text: str) -> Key:
+    """The folded text's pieces, less the signs that only separate."""
+    return tuple(piece for piece in PIECE.findall(text) if piece.isalnum() or piece in "%#")
+
+
 def key_of(text: str) -> Key:
-    """The folded text's pieces, less word endings and signs that only separate."""
-    return tuple(stem(piece) for piece in PIECE.findall(text) if piece.isalnum() or piece in "%#")
+    """Those pieces less their endings."""
+    return tuple(map(stem, pieces_of(text)))
+
+
+def spaced(name: str) -> str:
+    """A name folded, with the words of a camel-cased one parted."""
+    return fold(CAMEL_HUMP.sub(" ", name))
 
 
 @dataclass(frozen=True)
@@ -49,6 +64,7 @@ class Term:
 class Glossary:
     def __init__(self, files: Iterable[Path]) -> None:
         self.entries: dict[Key, tuple[Meaning, ...]] = {}
+        self._by_stem: dict[Key, tuple[Meaning, ...]] = {}
         self._words: dict[tuple[Meaning, str], list[str]] = defaultdict(list)
         self._broader: dict[str, set[str]] = defaultdict(set)
         for file in files:
@@ -62,22 +78,30 @@ class Glossary:
         for language, listed in entry.items():
             for word in filter(None, map(str.strip, listed.split(","))):
                 self._words[meaning, language].append(word)
-                key = key_of(word.casefold())
-                if meaning not in self.entries.get(key, ()):
-                    self.entries[key] = (*self.entries.get(key, ()), meaning)
+                key = pieces_of(word.casefold())
+                _extend(self.entries, key, meaning)
+                if word.isascii():
+                    _extend(self._by_stem, tuple(map(stem, key)), meaning)
+
+    def senses(self, pieces: Key) -> tuple[Meaning, ...]:
+        """What a word means. Its own spelling comes first, since "operator" and "operation" share a stem."""
+        found = self.entries.get(pieces)
+        if found or not pieces or not (pieces[0].isascii() and pieces[-1].isascii()):
+            return found or ()
+        return self.entries.get(tuple(map(singular, pieces))) or self._by_stem.get(tuple(map(stem, pieces)), ())
 
     def terms(self, text: str) -> list[Term]:
         """The text cut into the fewest words, with the fewest left unknown."""
-        pieces = [piece for piece in PIECE.findall(fold(CAMEL_HUMP.sub(" ", text))) if key_of(piece)]
-        key = tuple(map(stem, pieces))
+        pieces = pieces_of(spaced(text))
         costs, starts = [0.0], [0]
-        for end in range(1, len(key) + 1):
-            known = [(costs[at] + 1, at) for at in range(max(0, end - self.longest), end) if key[at:end] in self.entries]
+        for end in range(1, len(pieces) + 1):
+            reach = range(max(0, end - self.longest), end)
+            known = [(costs[at] + 1, at) for at in reach if self.senses(pieces[at:end])]
             cost, start = min([*known, (costs[-1] + 1.2, end - 1)], key=lambda way: (way[0], -way[1]))
             costs.append(cost)
             starts.append(start)
         return [
-            Term((" " if pieces[start].isascii() else "").join(pieces[start:end]), self.entries.get(key[start:end], ()))
+            Term((" " if pieces[start].isascii() else "").join(pieces[start:end]), self.senses(pieces[start:end]))
             for start, end in reversed(list(_walk_back(starts)))
         ]
 
@@ -99,9 +123,14 @@ class Glossary:
 
     def equivalents(self, word: str) -> tuple[str, ...]:
         """The words, in every language, that share a sense with this one."""
-        meanings = self.entries.get(key_of(fold(word)), ())
+        meanings = self.senses(pieces_of(fold(word)))
         found = (self._words.get((meaning, language), ()) for meaning in meanings for language in self.languages)
         return tuple(dict.fromkeys(other for words in found for other in words))
+
+
+def _extend(entries: dict[Key, tuple[Meaning, ...]], key: Key, meaning: Meaning) -> None:
+    if meaning not in (known := entries.get(key, ())):
+        entries[key] = (*known, meaning)
 
 
 def _walk_back(starts: list[int]) -> Iterator[tuple[int, int]]:
