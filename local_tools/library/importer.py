@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 BATCH_SECONDS = 2.0
 READING_PER_SETTLING = 8  # settling costs more as the library grows, so batches grow with it
+LARGE_BYTES = 10 << 20
 MOST_DETAIL = 200
 KEEPS_CONTENT: tuple[Reason, ...] = ("incomplete", "locked")  # the last whole version goes on answering, with its age
 NOT_FAULTS: tuple[Reason, ...] = ("unsupported", "link")
@@ -52,30 +53,43 @@ def is_as_found(found: Found) -> bool:
 
 
 class Importer:
-    """One run over some files."""
+    """One import, which may take several runs."""
 
     def __init__(self, library: Library, report: Report, stop: threading.Event) -> None:
         self._library, self._report, self._stop = library, report, stop
         self._version = library.reader_version
         self._settling = 0.0
+        self._earlier = 0  # files done in earlier runs
 
-    def run(self, files: Sequence[Found], deleted: Sequence[int]) -> None:
-        """Deletions go with the first batch, so that a renamed file is never both there and not."""
-        done = 0
+    def run(self, files: Sequence[Found], deleted: Sequence[int], seconds: float) -> bool:
+        """Says whether it got through them all. No batch is begun after `seconds`.
+
+        Deletions go with the first batch, so that a renamed file is never there twice.
+        """
+        done, deadline = 0, time.monotonic() + seconds
         while done < len(files) or deleted:
+            if done and time.monotonic() > deadline:
+                self._earlier += done
+                return False
             with self._library.scratch() as folder:
                 batch = self._read_batch(files, done, folder)
                 done += len(batch)
-                self._report(ImportProgress(stage="storing", done=done, total=len(files)))
+                self._report(
+                    ImportProgress(stage="storing", done=self._earlier + done, total=self._earlier + len(files))
+                )
                 self._commit_what_can_be(batch, deleted)
             deleted = ()
+        return True
 
     def _read_batch(self, files: Sequence[Found], done: int, folder: Path) -> list[Reading]:
         deadline = time.monotonic() + max(BATCH_SECONDS, READING_PER_SETTLING * self._settling)
         places = Places.load(self._library.people.db)
         batch: list[Reading] = []
+        total = self._earlier + len(files)
         for index in range(done, len(files)):
-            step = ImportProgress(stage="reading", file=files[index].path.name, done=index, total=len(files))
+            if batch and files[index].size > LARGE_BYTES:  # what has been read need not wait for it
+                break
+            step = ImportProgress(stage="reading", file=files[index].path.name, done=self._earlier + index, total=total)
             batch.append(self._read(files[index], places, folder, step))
             if time.monotonic() > deadline:
                 break

@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # How long a file must stay the same to count as written: when someone is waiting for it, and when nobody is.
 BRIEF_QUIET_SECONDS, QUIET_SECONDS = 0.25, 2.0
+ROUND_SECONDS, READING_PER_LOOK = 30.0, 20
 ATTEMPTS = 4
 ALWAYS_RETRIED: tuple[Reason, ...] = ("locked",)
 Result = TypeVar("Result")
@@ -64,7 +65,7 @@ class Keeper:
             return job()
 
     def take_in(self, roots: Collection[Path], report: Report, stop: threading.Event) -> None:
-        """Import and deepen what is under `roots`, giving files that ran out of time another chance."""
+        """Import and deepen what is under `roots`, giving files that timed out or crashed another chance."""
         self._followers.append(report)
         try:
             content = None
@@ -75,7 +76,7 @@ class Keeper:
             self._followers.remove(report)
 
     def _take_in(self, roots: Collection[Path], report: Report, stop: threading.Event) -> None:
-        retried: tuple[Reason, ...] = (*ALWAYS_RETRIED, "too_slow")
+        retried: tuple[Reason, ...] = (*ALWAYS_RETRIED, "too_slow", "crashed")
         for _ in range(ATTEMPTS):
             if self.catch_up(roots, report, stop, retried=retried):
                 break
@@ -108,18 +109,25 @@ class Keeper:
         patient: bool,
         retried: Collection[Reason],
     ) -> bool:
-        if stop.is_set():
-            raise Stopped
-        self._obey_places()  # a kill may have come between a rule and its purge
-        survey = self._look(roots, stop, retried)
-        changed = [found for found in survey.changed if found not in survey.locked or _opens(found.path)]
-        if changed or survey.deleted:
-            stop.wait(_pause_for(changed, patient))
-            steady = [found for found in changed if is_as_found(found)]
-            # An editor saves by deleting a file and renaming another into its place.
-            deleted = [file_id for file_id, path in survey.deleted.items() if not _is_back(path)]
-            self._import(steady, deleted, report, stop)
-        return all(map(is_as_found, changed))
+        importer = Importer(self._library, report, stop)
+        with ExitStack() as turn:
+            while not stop.is_set():
+                self._obey_places()  # a kill may have come between a rule and its purge
+                survey = self._look(roots, stop, retried)
+                changed = [found for found in survey.changed if found not in survey.locked or _opens(found.path)]
+                if changed or survey.deleted:
+                    stop.wait(_pause_for(changed, patient))
+                steady = [found for found in changed if is_as_found(found)]
+                # An editor saves by deleting a file and renaming another into its place.
+                deleted = [file_id for file_id, path in survey.deleted.items() if not _is_back(path)]
+                if steady or deleted:
+                    turn.enter_context(self._import_turn())
+                # A long import is broken off to look again, so that edits and deletions need not wait for its end.
+                seconds = max(ROUND_SECONDS, READING_PER_LOOK * self.look_seconds)
+                if importer.run(steady, deleted, seconds):
+                    return all(map(is_as_found, changed))
+                roots, retried = None, ()
+        raise Stopped
 
     def _look(self, roots: Collection[Path] | None, stop: threading.Event, retried: Collection[Reason]) -> Survey:
         library, began = self._library, time.monotonic()
@@ -135,12 +143,11 @@ class Keeper:
             library.announce()
         return survey
 
-    def _import(self, files: Sequence[Found], deleted: Sequence[int], report: Report, stop: threading.Event) -> None:
-        if not files and not deleted:
-            return
+    @contextmanager
+    def _import_turn(self) -> Iterator[None]:
         with self._turns.urgent():
             try:
-                Importer(self._library, report, stop).run(files, deleted)
+                yield
             finally:
                 self._library.worker.rest()
                 self.to_deepen.set()

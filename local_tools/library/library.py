@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
 import sqlite3
 import tempfile
@@ -22,7 +21,6 @@ from local_tools.library.errors import LibraryError, Stopped, is_damage, worded,
 from local_tools.library.home import Copies, Notice, make_private, open_content, open_people
 from local_tools.library.keeper import Keeper
 from local_tools.library.places import Places
-from local_tools.library.scanning import as_text
 from local_tools.library.shelf import Progress, Remark, Shelf, StoredFile
 from local_tools.library.status import FileStatus, Folder, Report, local_time, remarks_as_json
 from local_tools.library.teachings import Teachings
@@ -82,7 +80,12 @@ class Library:
     def _open_shelves(self) -> None:
         self.content.migrate(schema.CONTENT)
         self.shelves = self._make_shelves(self)
-        self.settle()
+        try:
+            self.settle()
+        except (LibraryError, sqlite3.DatabaseError):
+            raise
+        except Exception as error:  # the home must open, if only to undo the correction at fault
+            self.notify(worded("watch_failed", detail=f"{type(error).__name__}: {error}"))
 
     def close(self) -> None:
         if self.closing.is_set():
@@ -136,7 +139,7 @@ class Library:
         stop: threading.Event | None = None,
     ) -> list[FileStatus]:
         """Watch these folders or files. Returns once all of them can be asked about, or on being stopped."""
-        roots = [self._existing(Path(path)) for path in paths]
+        roots = [places.watchable(Path(path), self.home) for path in paths]
         with self.people.transaction() as db:
             for root in roots:
                 places.watch(db, root)
@@ -153,14 +156,6 @@ class Library:
             return []
         return [file for file in self.status() if any(file.path.is_relative_to(root) for root in roots)]
 
-    def _existing(self, path: Path) -> Path:
-        path = path.expanduser().resolve()
-        if not os.path.exists(path) or as_text(str(path)) != str(path):  # noqa: PTH110 - Path.exists can raise
-            raise LibraryError("no_such_path", path=path)
-        if path == self.home:
-            raise LibraryError("own_home", path=path)
-        return path
-
     def remove(self, paths: Iterable[Path]) -> int:
         """Purge these files or folders, and pass over them from now on. Gives the number of files dropped."""
         targets = [self._known(Path(path)) for path in paths]
@@ -176,21 +171,8 @@ class Library:
         self._places_changed()
 
     def _known(self, path: Path) -> Path:
-        """A path in the library, or the name of exactly one of its files."""
         held = {Path(text) for (text,) in self.content.db.execute("SELECT path FROM files").fetchall()}
-        rules = Places.load(self.people.db)
-        given = path.expanduser()
-        for full in (given.parent.resolve() / given.name, given.resolve()):  # a link, then what it leads to
-            if any(place.is_relative_to(full) for place in held | rules.watched | rules.restricted):
-                return full
-            if rules.root_of(full) and full.exists():
-                return full
-        named = sorted(place for place in held if place.parts[-len(path.parts) :] == path.parts)
-        if len(named) > 1:
-            raise LibraryError("which_file", path=path, paths="; ".join(map(str, named[:5])))
-        if not named:
-            raise LibraryError("not_in_library", path=path)
-        return named[0]
+        return Places.load(self.people.db).find(path, held)
 
     def status(self) -> list[FileStatus]:
         return [FileStatus.of(row) for row in self.content.db.query("SELECT * FROM files ORDER BY path")]

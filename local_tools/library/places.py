@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from local_tools.library.errors import LibraryError
+from local_tools.library.scanning import as_text
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,31 @@ class Places:
     def restricts(self, *names: Path | None) -> bool:
         """Whether a file is for supervisors under any of its names: its own, and the one that it links to."""
         return bool(self.restricted) and any(not self.restricted.isdisjoint(_upwards(name)) for name in names if name)
+
+    def find(self, path: Path, held: Set[Path]) -> Path:
+        """What a person means by `path`: a place in the library, or the end of just one of the `held` files' paths."""
+        given = path.expanduser()
+        link = given.parent.resolve() / given.name
+        for full in (link, given.resolve()) if link in held else (given.resolve(),):
+            if any(place.is_relative_to(full) for place in self.watched | self.restricted | held):
+                return full
+            if self.root_of(full) and full.exists():
+                return full
+        named = sorted(place for place in held if place.parts[-len(path.parts) :] == path.parts)
+        if len(named) > 1:
+            raise LibraryError("which_file", path=path, paths="; ".join(map(str, named[:5])))
+        if not named:
+            raise LibraryError("not_in_library", path=path)
+        return named[0]
+
+
+def watchable(path: Path, home: Path) -> Path:
+    path = path.expanduser().resolve()
+    if not os.path.exists(path) or as_text(str(path)) != str(path):  # noqa: PTH110 - Path.exists can raise
+        raise LibraryError("no_such_path", path=as_text(str(path)))
+    if path == home:
+        raise LibraryError("own_home", path=path)
+    return path
 
 
 def _upwards(path: Path) -> Iterable[Path]:

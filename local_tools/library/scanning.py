@@ -23,6 +23,7 @@ class Found:
     modified: float
     device: str
     problem: Reason | None = None
+    size: int = 0
     target: Path | None = None  # where a link leads
 
 
@@ -123,7 +124,7 @@ def _note(entry: os.DirEntry[str], device: str, listing: Listing) -> list[Path]:
             # Windows lists the size that a file had when it was opened; only asking for the file gives today's.
             stat = path.stat()
             target = path.resolve() if entry.is_symlink() else None
-            listing.files[path] = Found(path, stamp_of(stat), stat.st_mtime, device, target=target)
+            listing.files[path] = Found(path, stamp_of(stat), stat.st_mtime, device, size=stat.st_size, target=target)
     except FileNotFoundError:
         pass
     except OSError:

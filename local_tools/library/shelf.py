@@ -20,6 +20,7 @@ Reason = Literal[
     "protected",
     "too_large",
     "too_slow",
+    "crashed",
     "empty",
     "encoding",
     "unsupported",

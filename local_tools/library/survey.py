@@ -48,6 +48,8 @@ class Survey:
         for root in sorted(self.places.watched):
             if under is None or str(root) not in seen or any(map(root.is_relative_to, under)):
                 self._compare(root, scanner.scan(root, passed, stop), known[root], seen.get(str(root)))
+        answering = {path for rows in known.values() for path, row in rows.items() if row["digest"]}
+        self.changed.sort(key=lambda found: found.path not in answering)  # stale content goes first
 
     def _compare(self, root: Path, listing: Listing, rows: Mapping[Path, Row], seen_at: str | None) -> None:
         for path, found in sorted(listing.files.items()):

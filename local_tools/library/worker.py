@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import queue
@@ -54,7 +55,7 @@ class Worker:
         if "unreadable" in outcome:
             raise Unreadable(*outcome["unreadable"])
         if "disk_full" in outcome:
-            raise LibraryError("disk_full", path=scratch.parent)
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         if "broken" in outcome:
             raise LibraryError("reader_broken", detail=outcome["broken"])
         return [Remark(**remark) for remark in outcome["remarks"]]
@@ -65,7 +66,7 @@ class Worker:
             with suppress(queue.Empty):
                 message = child.messages.get(timeout=TICK_SECONDS)
                 if message is None:
-                    raise Unreadable("damaged", f"exit {child.process.wait()}")
+                    raise Unreadable("crashed", f"exit {child.process.wait()}")
                 if "progress" not in message:
                     return message
                 heard = time.monotonic()

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from local_tools.library import importer, screening
+from local_tools.library import importer, keeper, screening
 from local_tools.library.errors import LibraryError
 from local_tools.library.worker import Limits
 from tests.local_tools.library.toy import Lines, lines, open_library, states, write
@@ -71,7 +71,7 @@ def test_each_bad_file_is_named_and_the_rest_go_on(home, plant, monkeypatch):
     monkeypatch.setattr(screening, "MOST_UNPACKED_BYTES", 100_000)
     compound = screening.COMPOUND + bytes(1000)
     bad = {
-        "crash.txt": ("!crash", "damaged"),
+        "crash.txt": ("!crash", "crashed"),
         "raise.txt": ("!raise", "damaged"),
         "store.txt": ("half\n!unstorable", "damaged"),
         "settle.txt": ("!unsettling", "damaged"),
@@ -161,6 +161,25 @@ def test_a_stopped_import_resumes_and_a_new_reader_reads_again(home, plant, monk
     with open_library(home) as library:
         library.catch_up()
         assert (library.shelves[0].stored, lines(library)) == (["a.txt", "b.txt"], ["a", "b"])
+
+
+def test_a_long_import_takes_in_edits_and_deletions_on_its_way(library, plant, monkeypatch):
+    write(plant, {"y.txt": "deleted", "z.txt": "old"})
+    library.add([plant])
+    monkeypatch.setattr(importer, "LARGE_BYTES", 0)
+    monkeypatch.setattr(keeper, "ROUND_SECONDS", 0)
+    monkeypatch.setattr(keeper, "READING_PER_LOOK", 0)
+    write(plant, {"a.txt": "a", "b.txt": "b", "c.txt": "c"})
+    seen = {}
+
+    def meanwhile(step):
+        seen[step.file] = lines(library)
+        if step.file == "a.txt" and step.parts:
+            (plant / "y.txt").unlink()
+            write(plant, {"z.txt": "new"})
+
+    library.catch_up(meanwhile)
+    assert (seen["b.txt"], lines(library)) == (["a", "new"], ["a", "b", "c", "new"])
 
 
 def test_a_locked_file_is_read_once_it_opens(library, plant, monkeypatch):
