@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 from local_tools.documents.tokens import tokens
 from local_tools.documents.wording import FOLDER, listed, word_file
-from local_tools.language.glossary import glossary, key_of
+from local_tools.language.glossary import glossary, pieces_of
 
 SAME, KIN, NEAR = 0.9, 0.75, 0.45  # how much another word counts for the one that was asked
 _GLOSSARY_KINDS = {"maker": "maker", "machine": "machine", "spare": "part", "chemical": "part", "reading": "property"}
@@ -75,7 +75,7 @@ def lexicon() -> Lexicon:
 
 
 def in_glossary(text: str) -> bool:
-    return key_of(text) in glossary().entries
+    return bool(glossary().senses(pieces_of(text)))
 
 
 @lru_cache(maxsize=4096)
@@ -84,7 +84,7 @@ def sense_of(text: str) -> Sense | None:
     if own and own.colloquial:
         return own
     shared = glossary()
-    meanings = shared.entries.get(key_of(text), ())
+    meanings = shared.senses(pieces_of(text))
     # The glossary has every sense that a word has on any floor, so beside the lexicon's own it counts for less.
     others = dict.fromkeys(map(tokens, shared.equivalents(text)), NEAR if own else KIN)
     if own:
@@ -100,7 +100,7 @@ def sense_of(text: str) -> Sense | None:
 def parts_of(text: str) -> list[list[str]]:
     """For a compound that the glossary knows by its parts, each part's words in tokens."""
     shared = glossary()
-    meaning = next((one for one in shared.entries.get(key_of(text), ()) if len(one) > 1), ())
+    meaning = next((one for one in shared.senses(pieces_of(text)) if len(one) > 1), ())
     parts = [
         [tokens(word) for language in shared.languages for word in shared.words(concept, language)]
         for concept in meaning
