@@ -19,6 +19,7 @@ from local_tools.proposal import Proposal
 
 KINDS = ("tables", "documents")
 HIGH_FIT = 0.75  # a reply that speaks of this much of the question is final
+SURE_FIT = 0.9  # a table call that does is not weighed against the documents
 GREETING_EXAMPLES = 4
 TITLE_CHARACTERS = 80
 
@@ -34,9 +35,9 @@ def content(kind: str) -> Content:
     return cast(Content, import_module(f"local_tools.{kind}.dispatch"))
 
 
-def examples(ctx: ToolContext, count: int) -> list[str]:
+def examples(ctx: ToolContext, count: int, kinds: tuple[str, ...] = KINDS) -> list[str]:
     """Questions that get an answer, from each kind of content in turn."""
-    mixed = chain.from_iterable(zip_longest(*(content(kind).examples(ctx, count) for kind in KINDS)))
+    mixed = chain.from_iterable(zip_longest(*(content(kind).examples(ctx, count) for kind in kinds)))
     return [question for question in mixed if question][:count]
 
 
@@ -96,19 +97,17 @@ class Dispatcher:
         return Pass(answer, best.unknown, focus)
 
     def _candidates(self, question: str) -> Iterator[tuple[str, Proposal]]:
-        """In the order to try them. Documents are not consulted when the tables account for everything."""
+        """In the order to try them. Documents, which need a model, are left out when the tables fit in full."""
         ctx = self._turn.ctx
         tables = propose("tables", ctx, question, self._focus)
-        if tables and isinstance(tables.outcome, ToolCall) and tables.fit >= 1:
-            yield "tables", tables
-            return
-        notes = actions.propose(ctx, question)
-        documents = propose("documents", ctx, question, self._focus)
+        settled = tables is not None and isinstance(tables.outcome, ToolCall)
+        whole = tables is not None and tables.fit >= (SURE_FIT if settled else 1)
+        notes = None if settled else actions.propose(ctx, question)
+        documents = None if whole else propose("documents", ctx, question, self._focus)
         order = [("tables", tables), ("documents", documents)]
         if tables and documents and documents.fit > tables.fit:
             order.reverse()
-        settled = tables and isinstance(tables.outcome, ToolCall)
-        if notes and notes.fit and not settled:
+        if notes and notes.fit:
             order.insert(0, ("notes", notes))
         elif notes and not (tables and tables.fit >= HIGH_FIT and not tables.unknown):
             order.append(("notes", notes))

@@ -18,6 +18,7 @@ MODULES = {
     "shelving": ("add", "remove", "library", "teach", "backup", "restore", "pack"),
     "administering": ("tools", "audit", "settings", "pin"),
     "models": ("models",),
+    "doctor": ("doctor",),
 }
 
 

@@ -74,7 +74,9 @@ class Console:
         """Waits for work that goes on in the background."""
         answer = self.run(request, events.Answered)
         while answer.background and not self._finished:
-            self._notice(self._next())
+            self._notice(event := self._next())
+            if isinstance(event, events.Session):  # another engine has taken over, and the work went with the last
+                break
         return self._finished or answer
 
     def _exchange(self, request: requests.Request) -> events.Reply:

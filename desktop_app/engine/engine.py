@@ -20,8 +20,9 @@ from desktop_app.engine.refusals import worded
 from desktop_app.engine.upkeep import Upkeep
 from desktop_app.launch import SAMPLE_MARK
 from desktop_app.protocol import events
-from desktop_app.settings import BadSettings, Settings, load
+from desktop_app.settings import BadSettings, Settings, change, load
 from desktop_app.voice.voice import Voice
+from local_tools.answer import Json
 from local_tools.language.normalise import Language
 from local_tools.library.library import Library
 from local_tools.library.status import ImportProgress
@@ -53,8 +54,8 @@ class Engine:
         self.questions = ThreadPoolExecutor(QUESTIONS_AT_ONCE, "question")
         self.is_sample = (home / SAMPLE_MARK).exists()
         self.upkeep = Upkeep(self)
-        self._ready = False
-        self._greeting = threading.Lock()
+        self.is_ready = False
+        self._greeting, self._changing = threading.Lock(), threading.Lock()
         self.library.on_change(lambda: self.changed("library", "pinned"))
 
     @property
@@ -72,6 +73,11 @@ class Engine:
             self.library.notify(worded("settings_ignored", why=error))
             return Settings()
 
+    def change_settings(self, values: Json) -> None:
+        with self._changing:
+            self.assistant.settings = change(self.library.home, values)
+        self.changed("settings", "pinned")
+
     def connect(self, deliver: Callable[[events.Event], None], *, resident: bool) -> Client:
         """A resident client stays, so for it the engine loads its models and watches its folders."""
         client = Client(self, deliver)
@@ -79,7 +85,7 @@ class Engine:
             self.upkeep.start()
         with self._greeting:
             self.clients.add(client)
-            if self._ready:
+            if self.is_ready:
                 client.deliver(self._ready_event())
         return client
 
@@ -88,7 +94,7 @@ class Engine:
 
     def announce_ready(self) -> None:
         with self._greeting:
-            self._ready = True
+            self.is_ready = True
             self._broadcast(self._ready_event())
 
     def _ready_event(self) -> events.Ready:

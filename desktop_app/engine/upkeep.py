@@ -14,7 +14,9 @@ from typing import TYPE_CHECKING
 from desktop_app.assistant.assistant import Enquiry
 from desktop_app.assistant.dispatcher import content
 from desktop_app.assistant.late_planner import LatePlanner
+from desktop_app.engine import presets
 from desktop_app.engine.refusals import worded
+from desktop_app.settings import BadSettings
 from local_tools.library.errors import LibraryError
 from local_tools.library.status import ImportProgress
 from models.catalogue import Role
@@ -34,7 +36,7 @@ class Upkeep:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.problems: list[dict[str, str]] = []
-        self._started = threading.Event()
+        self.started = False
         self._looked = threading.Event()
         self._closing = threading.Event()
         self._starting, self._room = threading.Lock(), threading.Lock()
@@ -43,9 +45,9 @@ class Upkeep:
 
     def start(self) -> None:
         with self._starting:
-            if self._started.is_set():
+            if self.started:
                 return
-            self._started.set()
+            self.started = True
         self._look_by = time.monotonic() + FIRST_LOOK_SECONDS
         self._engine.assistant.catching_up.set()
         for work in (self._keep_up, self._load):
@@ -56,7 +58,7 @@ class Upkeep:
 
     def await_first_look(self, stop: threading.Event) -> None:
         """So that a file edited while no engine ran does not answer as it was."""
-        if not self._started.is_set():
+        if not self.started:
             with self._starting:
                 if not self._looked.is_set():
                     self._look(stop)
@@ -75,6 +77,8 @@ class Upkeep:
                 write_sample(folder := library.home.with_name("plant"), date.today())
                 if not library.folders():
                     library.add([folder], self._report, stop=stop)
+            else:
+                self._attempt(lambda: presets.apply_installed(self._engine))
             library.catch_up(self._report, stop)
         finally:
             self._has_looked()
@@ -149,6 +153,8 @@ class Upkeep:
             return
         except (ModelError, LibraryError) as error:
             problem = error.text
+        except BadSettings as error:
+            problem = worded("not_accepted", why=error)
         except Exception as error:
             log.exception("Upkeep failed")
             problem = worded("not_loaded", why=f"{type(error).__name__}: {error}")
@@ -158,7 +164,7 @@ class Upkeep:
     def reload(self) -> None:
         """Load again, in the background, whatever has been unloaded."""
         self._made_room = False
-        if self._started.is_set():
+        if self.started:
             threading.Thread(target=self._warm_models, name="reload", daemon=True).start()
 
     def _unload(self) -> None:

@@ -27,12 +27,12 @@ def converted(value: Any, schema: Json, root: Json | None = None, depth: int = 0
     if len(fitting) > 1 or (not fitting and len(options) != 1):
         return value
     wanted = (fitting or options)[0]
-    if isinstance(value, dict):
-        parts = wanted.get("properties", {})
-        return {key: converted(item, parts.get(key, {}), root, depth + 1) for key, item in value.items()}
     if wanted.get("type") == "array":
         items = value if isinstance(value, list) else [value]
         return [converted(item, wanted.get("items", {}), root, depth + 1) for item in items]
+    if isinstance(value, dict):
+        parts = wanted.get("properties", {})
+        return {key: converted(item, parts.get(key, {}), root, depth + 1) for key, item in value.items()}
     return value if fitting else _scalar(value, wanted.get("type"))
 
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import json
-import threading
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
-from desktop_app import settings
 from desktop_app.engine.client import Job
 from desktop_app.engine.handlers.table import handles
 from desktop_app.engine.refusals import Refused
@@ -21,8 +19,6 @@ from local_tools.guards.toolbox import UnknownTool
 from models.catalogue import ROLES, Entry, catalogue
 from models.store import Manifest
 
-_changing = threading.Lock()
-
 
 @handles(requests.GetSettings)
 def get_settings(job: Job, request: requests.GetSettings) -> events.SettingValues:
@@ -31,10 +27,7 @@ def get_settings(job: Job, request: requests.GetSettings) -> events.SettingValue
 
 @handles(requests.ChangeSettings)
 def change_settings(job: Job, request: requests.ChangeSettings) -> events.SettingValues:
-    engine = job.engine
-    with _changing:
-        engine.assistant.settings = settings.change(engine.library.home, request.values)
-    engine.changed("settings", "pinned")
+    job.engine.change_settings(request.values)
     return get_settings(job, requests.GetSettings())
 
 

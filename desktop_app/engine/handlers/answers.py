@@ -25,7 +25,9 @@ ROWS_TOOL = "table_rows"
 def examples(job: Job, request: requests.GetExamples) -> events.Examples:
     job.engine.upkeep.await_first_look(job.stop)
     ctx = job.engine.assistant.context(enquiry_of(job))
-    return events.Examples(questions=tuple(dispatcher.examples(ctx, request.count)))
+    # The documents' examples need a model, whose loading would slow the first question.
+    kinds = dispatcher.KINDS if job.engine.is_ready or not job.engine.upkeep.started else ("tables",)
+    return events.Examples(questions=tuple(dispatcher.examples(ctx, request.count, kinds)))
 
 
 @handles(requests.GetHistory)

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from desktop_app import settings
+from desktop_app.engine import presets
 from desktop_app.engine.client import Job
-from desktop_app.engine.handlers.administering import change_settings
 from desktop_app.engine.handlers.table import handles
 from desktop_app.engine.refusals import Refused, say
 from desktop_app.protocol import events, first_problem, requests
@@ -83,13 +82,10 @@ def restrict(job: Job, request: requests.Restrict) -> events.LibraryState:
 @handles(requests.ApplyPreset)
 def preset(job: Job, request: requests.ApplyPreset) -> events.LibraryState:
     _keep_sample_apart(job)
-    given = settings.read_preset(Path(request.path))
-    change_settings(job, requests.ChangeSettings(values=given.settings))
-    # Restricted folders come first, so that one inside an open folder is never open.
-    for restricted in (True, None):
-        folders = [folder for folder in given.folders if folder.restricted == bool(restricted)]
-        if paths := tuple(str(Path(request.path).parent / Path(folder.path).expanduser()) for folder in folders):
-            add(job, requests.Add(paths=paths, restricted=restricted))
+    folders = presets.apply(job.engine, Path(request.path))
+    job.engine.library.catch_up(_progress(job), job.stop)
+    if reachable := tuple(str(folder) for folder in folders if folder.exists()):
+        add(job, requests.Add(paths=reachable))
     return _state(job)
 
 
