@@ -85,6 +85,12 @@ class Models:
     def loaded(self, role: Role) -> bool:
         return role in self._loaded
 
+    @property
+    def loading(self) -> bool:
+        """Whether any model is being loaded, or the chat model is evaluating a prompt's fixed start."""
+        chat = self._loaded.get("chat")
+        return any(lock.locked() for lock in self._locks.values()) or bool(chat and chat.preparing)
+
     def unload(self, role: Role) -> None:
         """The memory returns once no caller holds the model, so ask for a model each time it is needed."""
         with self._locks[role]:

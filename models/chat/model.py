@@ -33,6 +33,7 @@ class ChatModel:
         self._template = Template(self._runtime)
         self._states = States(states or user_cache_path("linehand", appauthor=False) / "prompts", key)
         self._lock = threading.Lock()
+        self.preparing = False  # true while a prompt's fixed start is evaluated
 
     @property
     def evaluated(self) -> int:
@@ -130,5 +131,9 @@ class ChatModel:
             return
         state = self._states.read(prefix)
         if not (state and self._runtime.restore(prefix, state)):
-            self._runtime.logits(prefix, stop)
+            self.preparing = True
+            try:
+                self._runtime.logits(prefix, stop)
+            finally:
+                self.preparing = False
             self._states.write(prefix, self._runtime.snapshot())
