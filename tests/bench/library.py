@@ -1,22 +1,13 @@
 """The library: an unchanged folder, growth with the number of files, and kills at random moments."""
 
 import argparse
-import shutil
-import subprocess
-import sysconfig
 import tempfile
-import time
 from pathlib import Path
 
 from local_tools.library.library import Library
 from models.loader import Models
+from tests.bench.support import add, report, timed
 from tests.local_tools.library.killing import kill_imports, write_log
-
-
-def seconds(work):
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
 
 
 def import_logs(folder, files):
@@ -24,8 +15,8 @@ def import_logs(folder, files):
     for number in range(files):
         write_log(folder / "plant", number, 20, 1)
     with Library(folder / "home", Models()) as library:
-        took = seconds(lambda: library.add([folder / "plant"]))
-        assert [file.state for file in library.status()] == ["ready"] * files
+        added, took = timed(library.add, [folder / "plant"])
+        assert [file.state for file in added] == ["ready"] * files
     return took
 
 
@@ -37,18 +28,15 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         quarter, whole = import_logs(folder / "quarter", files // 4), import_logs(folder, files)
-        print(f"first add of {files} small files, s: {whole:.2f}")
-        print(f"its time over that for a quarter as many (4 is linear, 16 quadratic): {whole / quarter:.1f}")
-
-        linehand = shutil.which("linehand", path=sysconfig.get_path("scripts"))
-        command = [linehand, "--home", folder / "home", "add", folder / "plant"]
-        again = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-        print(f"add of {files} unchanged files, whole command, s: {again:.2f} (target 2; reading again: {whole:.2f})")
+        report(f"first add of {files} small files", whole, "s")
+        report("that over a quarter as many (4 is linear, 16 quadratic)", whole / quarter)
+        _, again = timed(add, folder / "home", folder / "plant")
+        report(f"add of {files} unchanged files, whole command (target 2 s)", again, "s")
 
         (folder / "kills").mkdir()
         partial, unfinished = kill_imports(folder / "kills", kills, files=6, rows=3000)
-        print(f"of {kills} kills, left a partial file answering: {partial}")
-        print(f"of {kills} kills, not completed by the next start: {unfinished}")
+        report(f"of {kills} kills, left a partial file answering", partial)
+        report(f"of {kills} kills, not completed by the next start", unfinished)
 
 
 if __name__ == "__main__":
