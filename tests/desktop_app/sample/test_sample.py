@@ -2,7 +2,7 @@ from datetime import date
 
 import pymupdf
 import pytest
-from python_calamine import CalamineWorkbook
+from openpyxl import load_workbook
 
 from desktop_app.sample import sample_questions, write_sample
 from desktop_app.sample.writing import WHEEL_LOG
@@ -20,9 +20,7 @@ def folder(tmp_path_factory):
 
 def test_the_files_hold_the_expected_answers(folder):
     questions = sample_questions(TODAY)
-    february = (
-        CalamineWorkbook.from_path(folder / WHEEL_LOG, load_merged_cells=False).get_sheet_by_name("2028-02").to_python()
-    )
+    february = load_workbook(folder / WHEEL_LOG)["2028-02"].values
     assert questions[0].rows == ((sum(row[4] for row in february if row[2] == "Cell 2"),),)
     assert {(question.language, bool(question.page)) for question in questions} == {
         (language, quoted) for language in ("en", "zh") for quoted in (True, False)
