@@ -30,7 +30,7 @@ def unsupported_figures(prose: str, evidence: Iterable[str]) -> list[str]:
 
 
 def checked_sentences(pieces: Iterable[str], evidence: Iterable[str]) -> Iterator[str]:
-    """Streamed prose as whole sentences. It ends before the first with an unsupported figure, or one left unfinished."""
+    """Streamed prose as whole sentences, up to the first that has an unsupported figure or is left unfinished."""
     evidence, pending = list(evidence), ""
     for piece in _then_a_space(pieces):
         pending += piece

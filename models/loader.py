@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from models.catalogue import ROLES, Role
 from models.errors import ModelUnavailable
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
     from models.encoders import Embedder, Reranker
     from models.hearing import Recogniser
     from models.speaking import Speaker
-
-T = TypeVar("T")
 
 limit_spinning()
 
@@ -34,36 +31,16 @@ class Models:
         self._locks = {role: threading.Lock() for role in ROLES}
 
     def chat(self) -> ChatModel:
-        def load(folder: Path, model: Manifest) -> ChatModel:
-            from models.chat.model import ChatModel
-
-            return ChatModel(min(folder.rglob("*.gguf")), model.fingerprint, model.languages)
-
-        return self._get("chat", load)
+        return cast("ChatModel", self._get("chat"))
 
     def embedder(self) -> Embedder:
-        def load(folder: Path, model: Manifest) -> Embedder:
-            from models.encoders import Embedder
-
-            return Embedder(folder, model.name)
-
-        return self._get("embedding", load)
+        return cast("Embedder", self._get("embedding"))
 
     def reranker(self) -> Reranker:
-        def load(folder: Path, model: Manifest) -> Reranker:
-            from models.encoders import Reranker
-
-            return Reranker(folder, model.name, model.languages)
-
-        return self._get("reranking", load)
+        return cast("Reranker", self._get("reranking"))
 
     def hearing(self) -> Recogniser:
-        def load(folder: Path, model: Manifest) -> Recogniser:
-            from models.hearing import Recogniser
-
-            return Recogniser(folder)
-
-        return self._get("hearing", load)
+        return cast("Recogniser", self._get("hearing"))
 
     def speaking(self) -> Speaker:
         """With no intact voice installed, the speaker falls back on its built-in one."""
@@ -94,22 +71,52 @@ class Models:
     def unload(self, role: Role) -> None:
         """The memory returns once no caller holds the model, so ask for a model each time it is needed."""
         with self._locks[role]:
-            was_loaded = self._loaded.pop(role, None) is not None
-        return_memory()
-        if was_loaded and role in ("embedding", "reranking"):
-            from models.encoders.link import LINK
+            if self._loaded.pop(role, None) is None:
+                return
+        free_unused()
 
-            LINK.shed()
-
-    def _get(self, role: Role, load: Callable[[Path, Manifest], T]) -> T:
+    def _get(self, role: Role) -> object:
         with self._locks[role]:
             if role not in self._loaded:
                 model = self.manifest(role)
                 self.store.verify(model)
                 try:
-                    self._loaded[role] = load(self.store.path(model), model)
+                    self._loaded[role] = open_model(self.store.path(model), model)
                 except Exception as error:  # each native library has its own kinds
                     detail = str(error).partition("\n")[0][:200] or type(error).__name__
                     raise ModelUnavailable("unloadable", role=role, name=model.name, detail=detail) from error
                 return_memory()
-            return cast(T, self._loaded[role])
+            return self._loaded[role]
+
+
+def open_model(folder: Path, model: Manifest) -> object:
+    """Each library is imported only for its own role."""
+    match model.role:
+        case "chat":
+            from models.chat.model import ChatModel
+
+            return ChatModel(min(folder.rglob("*.gguf")), model.fingerprint, model.languages)
+        case "embedding":
+            from models.encoders import Embedder
+
+            return Embedder(folder, model.name)
+        case "reranking":
+            from models.encoders import Reranker
+
+            return Reranker(folder, model.name, model.languages)
+        case "hearing":
+            from models.hearing import Recogniser
+
+            return Recogniser(folder)
+        case "speaking":
+            import onnxruntime
+
+            return onnxruntime.InferenceSession(min(folder.rglob("*.onnx")).read_bytes())
+
+
+def free_unused() -> None:
+    """Give back the memory of every model that nothing holds any longer."""
+    from models.encoders.link import LINK
+
+    return_memory()
+    LINK.shed()

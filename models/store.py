@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from models.catalogue import Checksum, Record, Role, catalogue
 from models.errors import ModelError, ModelUnavailable
@@ -26,7 +26,7 @@ class Manifest(Record):
     licence: str
     languages: tuple[str, ...]
     origin: str
-    files: dict[str, Checksum] = {}
+    files: dict[str, Checksum] = Field(default_factory=dict)
 
     @property
     def fingerprint(self) -> str:

@@ -60,10 +60,10 @@ class Runtime:
         if token < 0:
             return b""
         buffer = ctypes.create_string_buffer(512)
-        return buffer[: llama_cpp.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, special)]
+        return buffer.raw[: llama_cpp.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, special)]
 
     def ends_reply(self, token: int) -> bool:
-        return llama_cpp.llama_vocab_is_eog(self.vocabulary, token)
+        return bool(llama_cpp.llama_vocab_is_eog(self.vocabulary, token))
 
     def keep_shared(self, tokens: Sequence[int]) -> int:
         """Forget all but the start that is shared with `tokens`, and give its length."""
@@ -104,7 +104,7 @@ class Runtime:
 
 
 def _model_parameters() -> llama_cpp.llama_model_params:
-    parameters = llama_cpp.llama_model_default_params()
+    parameters: llama_cpp.llama_model_params = llama_cpp.llama_model_default_params()
     # Weights are repacked for the CPU, so a mapped file would be a second copy.
     parameters.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
     parameters.n_gpu_layers = -1 if llama_cpp.llama_supports_gpu_offload() else 0
@@ -112,7 +112,7 @@ def _model_parameters() -> llama_cpp.llama_model_params:
 
 
 def _context_parameters() -> llama_cpp.llama_context_params:
-    parameters = llama_cpp.llama_context_default_params()
+    parameters: llama_cpp.llama_context_params = llama_cpp.llama_context_default_params()
     parameters.n_ctx = CONTEXT_TOKENS
     parameters.n_batch = parameters.n_ubatch = BATCH_TOKENS
     parameters.n_threads = parameters.n_threads_batch = cores()

@@ -19,4 +19,4 @@ def convert(kind: str | None, source: Path, target: Path) -> None:
         converter = TransformersConverter(str(source), copy_files=beside)
         converter.convert(str(target), quantization="int8", force=True)
     else:
-        shutil.copytree(source, target, dirs_exist_ok=True)
+        shutil.copytree(source, target, dirs_exist_ok=True, copy_function=shutil.copyfile)

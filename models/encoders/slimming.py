@@ -65,7 +65,7 @@ class WordsOnDisk(nn.Module):
         self._offset, self._row_bytes, self._kind = offset, width * kind.itemsize, kind
 
     def forward(self, tokens: Tensor) -> Tensor:
-        wanted, places = tokens.unique(return_inverse=True)
+        wanted, places = torch.unique(tokens, return_inverse=True)
         rows = bytearray()
         for token in wanted.tolist():
             self._file.seek(self._offset + token * self._row_bytes)

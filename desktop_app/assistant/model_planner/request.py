@@ -1,0 +1,99 @@
+"""What a question holds that a call could use: its words, numbers, periods and stretches of text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from desktop_app.assistant.model_planner.wording import listed
+from local_tools.context import ToolContext
+from local_tools.language.glossary import Term, glossary, key_of
+from local_tools.language.normalise import fold
+from local_tools.language.numerals import Number, find_numbers
+from local_tools.language.periods import PeriodMention, find_periods
+
+LONGEST_STRETCH = 10  # words, unless it runs to the end of the question
+LATEST_START = 40
+# A code such as CNC-04 is never cut; each Chinese character stands alone.
+_WORD = re.compile(r"[A-Za-z0-9À-ɏ]+(?:[-_./:@^*+][A-Za-z0-9À-ɏ]+)*%?|[^\W_]")
+_JOINED = re.compile(r"[a-z][-^]?\Z")
+_CLAUSE_END = re.compile(r"[?!;。？！；\n]|\. [A-Z]")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words of some texts, to be met again in another form or language."""
+
+    stems: frozenset[str]
+    concepts: frozenset[str]
+
+    def holds(self, term: Term) -> bool:
+        return self.stems.issuperset(key_of(term.text)) or any(map(self.concepts.issuperset, term.meanings))
+
+
+@lru_cache(maxsize=4096)
+def terms_of(text: str) -> tuple[Term, ...]:
+    """The meaningful words of a text, less its numbers."""
+    filler = listed("words", "filler")
+    found = (term for term in glossary().terms(text) if not term.text.isdigit())
+    return tuple(term for term in found if term.text not in filler and not filler.issuperset(term.text.split()))
+
+
+def vocabulary_of(texts: Iterable[str]) -> Vocabulary:
+    terms = [term for text in texts for term in terms_of(text)]
+    stems = frozenset(stem for term in terms for stem in key_of(term.text))
+    return Vocabulary(stems, frozenset(concept for term in terms for concept in term.concepts))
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+class Request:
+    def __init__(self, question: str, ctx: ToolContext) -> None:
+        self.text, self.ctx = question, ctx
+        self.folded = fold(question)
+
+    @cached_property
+    def periods(self) -> list[PeriodMention]:
+        return find_periods(self.folded, self.ctx.now, self.ctx.calendar)
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        """Less those that are part of a filler, as in 看一下, or of a code or unit, as in M8 and m/s^2."""
+        filler = listed("words", "filler")
+        return [
+            number
+            for number in find_numbers(self.folded)
+            if not (number.spelled and self.folded[number.start : number.end + 1] in filler)
+            and not (self.folded[number.start].isdigit() and _JOINED.search(self.folded, 0, number.start))
+        ]
+
+    def named(self, members: Iterable[Any]) -> list[Any]:
+        """Those of an argument's possible values that the question says, in any form or language."""
+        asked = vocabulary_of([self.text])
+        return [member for member in members if (terms := terms_of(str(member))) and all(map(asked.holds, terms))]
+
+    @cached_property
+    def refers_back(self) -> bool:
+        return any(term.text in listed("calculations", "references") for term in glossary().terms(self.text))
+
+    @cached_property
+    def stretches(self) -> list[str]:
+        """Runs of the question's own words that could be a name or a phrase."""
+        words, filler = list(_WORD.finditer(self.text)), listed("words", "filler")
+        found = [
+            self.text[word.start() :].rstrip(" .?!。？！") for word in words[:LATEST_START] if word[0] not in filler
+        ]
+        for at, first in enumerate(words):
+            for last in words[at : at + LONGEST_STRETCH]:
+                stretch = self.text[first.start() : last.end()]
+                if _CLAUSE_END.search(stretch):
+                    break
+                # "a" is also the name of a line or a shift.
+                if not any(word[0] in filler and word[0] != "a" for word in (first, last)):
+                    found.append(stretch)
+        return list(dict.fromkeys(found))

@@ -1,0 +1,1 @@
+"""Runs a model's Python in Monty, within limits."""
