@@ -60,7 +60,8 @@ class Runtime:
         if token < 0:
             return b""
         buffer = ctypes.create_string_buffer(512)
-        return buffer.raw[: llama_cpp.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, special)]
+        length = llama_cpp.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, special)
+        return buffer.raw[:length]
 
     def ends_reply(self, token: int) -> bool:
         return bool(llama_cpp.llama_vocab_is_eog(self.vocabulary, token))

@@ -14,7 +14,7 @@ from local_tools.context import ToolContext
 from local_tools.language.normalise import fold
 from local_tools.language.wordfiles import any_of
 from local_tools.proposal import Proposal
-from local_tools.sandbox.values import Figure
+from local_tools.sandbox.values import Figure, figure_in
 
 LONGEST_SCALING = 40  # characters
 _ANY_FIGURES = {"r1": Figure(1, None), "r2": Figure(1, None)}
@@ -68,3 +68,9 @@ def _scaled(ctx: ToolContext, question: str) -> Iterator[list[str]]:
                 and is_table_question(ctx, asked)
             ):
                 yield [asked, calculation]
+
+
+def is_worked_out(ctx: ToolContext, question: str) -> bool:
+    """Whether a question is a calculation or several steps, which no passage of a manual answers."""
+    figures = {name: figure for name, result in list(ctx.results.items())[-2:] if (figure := figure_in(result))}
+    return bool(readings(question, figures)) or len(parts_of(ctx, question)) > 1
