@@ -43,6 +43,14 @@ def text_of(cell: Raw) -> str:
     return "" if cell is None else str(cell)
 
 
+def is_blank(cell: Raw) -> bool:
+    """Empty, or only a dash or the like to show that it is."""
+    if not isinstance(cell, str):
+        return cell is None
+    text = cell.strip()
+    return len(text) < 12 and (not text.strip("-—–_#／－\u200b") or text.lower() in listed("blank"))
+
+
 def amount_of(cell: Raw, decimal_comma: bool = False) -> tuple[float, str] | None:
     """A cell's number, and the unit written with it."""
     if isinstance(cell, int | float):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import time, timedelta
 from statistics import median
@@ -12,20 +13,20 @@ from typing import Any
 from local_tools.language.units import convert, convertible, unit_of
 from local_tools.tables.catalogue import Role
 from local_tools.tables.sheets import roles
-from local_tools.tables.sheets.body import Frame, Series
-from local_tools.tables.sheets.cells import amount_of, seconds_of, text_of
+from local_tools.tables.sheets.cells import amount_of, is_blank, seconds_of, text_of
 from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.dates import read_dates
+from local_tools.tables.sheets.frame import SAMPLE, Frame, Series, sample_of
 from local_tools.tables.sheets.grid import Grid, Raw
 from local_tools.tables.sheets.headers import Header, header_of
 from local_tools.tables.sheets.parts import MOST_SPELLINGS, UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
-from local_tools.tables.sheets.words import ends_with, has, listed
+from local_tools.tables.sheets.words import ends_with, has
 
-SAMPLE = 400
 _COMMA_DECIMAL = re.compile(r"[-+]?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+|\d{4,},\d+|[\d. ]+[. ]\d{3},\d+)(?: ?\D{1,6})?")
 _POINT_DECIMAL = re.compile(r"[-+]?(?:[\d,]*\.(?:\d{1,2}|\d{4,})|0\.\d+|\d{4,}\.\d+|[\d,]+,\d{3}\.\d+)(?: ?\D{1,6})?")
 _EITHER_MARK = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_SPACED_NAME = re.compile(r"[\u4e00-\u9fff](?: [\u4e00-\u9fff])+")
 _WHOLE = re.compile(r"0|[1-9]\d{0,14}", re.ASCII)
 
 
@@ -35,17 +36,6 @@ class Typed:
     values: list[Value]
     unread: list[tuple[int, str]] = field(default_factory=list)  # cells that do not fit, by place in the column
     marks_unsure: str | None = None  # a number such as 1.250 that nothing else in its table explains
-
-
-def sample_of(values: list[Any]) -> list[Any]:
-    return values[:: len(values) // SAMPLE + 1]
-
-
-def is_blank(cell: Raw) -> bool:
-    if not isinstance(cell, str):
-        return cell is None
-    text = cell.strip()
-    return len(text) < 12 and (not text.strip("-—–_#／－\u200b") or text.lower() in listed("blank"))
 
 
 class Typist:
@@ -105,6 +95,8 @@ class Typist:
         sample = list(times)[:SAMPLE]
         clocks = sum(clock_of(cell) is not None for cell in sample)
         spans = sum(seconds_of(cell) is not None for cell in sample)
+        if spans:
+            spans += sum(_is_time_amount(cell) for cell in sample)
         if max(clocks, spans) < len(sample) * 0.6:
             return None
         unit = unit_of(header.unit or "")
@@ -116,7 +108,7 @@ class Typist:
             lengths = {cell: _length(cell, factor) for cell in times}
             header = header if timed else replace(header, unit="min")
             additive = not has("never_summed", header.name)
-            return _made(header, Role.NUMBER, list(map(lengths.get, series.cells)), additive=additive)  # type: ignore[arg-type]
+            return _made(header, Role.NUMBER, list(map(lengths.get, series.cells)), additive=additive)
         spelt = {cell: clock_of(cell) for cell in times}
         width = 5 if all(clock.endswith(":00") for clock in spelt.values() if clock) else 8
         short: dict[Raw, Value] = {cell: clock and clock[:width] for cell, clock in spelt.items()}
@@ -124,7 +116,7 @@ class Typist:
 
     def _numbers(self, series: Series, header: Header, times: Counter[Raw]) -> Typed | None:
         comma = (_decimal_marks(series.cells) or self.lead) > 0
-        sample = [cell for cell in sample_of(series.cells) if cell is not None] or list(times)[:SAMPLE]
+        sample: list[Raw] = [cell for cell in sample_of(series.cells) if cell is not None] or list(times)[:SAMPLE]
         read = [amount for cell in sample if (amount := amount_of(cell, comma))]
         counted = bool(header.unit) or any(has(kind, header.whole) for kind in ("summed", "reading", "never_summed"))
         if len(read) < len(sample) * (0.5 if counted else 0.8) or not read:
@@ -152,7 +144,7 @@ class Typist:
             )
         return typed
 
-    def _settle_percent(self, series: Series, typed: Typed, others: dict[int, list[Value]]) -> None:
+    def _settle_percent(self, series: Series, typed: Typed, others: dict[int, Sequence[Value]]) -> None:
         """A percentage is stored as a fraction, whether the sheet has 96.5, 0.965 or 96.5%."""
         column = typed.column
         named = has("percent", column.name) and not has("not_percent", column.name)
@@ -175,7 +167,7 @@ class Typist:
         typed.column = column.model_copy(update={"unit": "%", "additive": False})
 
     def _in_points(
-        self, series: Series, typed: Typed, others: dict[int, list[Value]], first: int, sizes: list[float]
+        self, series: Series, typed: Typed, others: dict[int, Sequence[Value]], first: int, sizes: list[float]
     ) -> bool:
         for scale in (1, 100):
             if roles.find_ratio(sample_of(typed.values), others, scale):
@@ -210,6 +202,8 @@ def _labels(cells: list[Raw], header: Header, times: Counter[Raw]) -> Typed:
 
 def label_of(cell: Raw) -> Value:
     text = text_of(cell)
+    if _SPACED_NAME.fullmatch(text):
+        return text.replace(" ", "")
     return int(text) if _WHOLE.fullmatch(text) else text or None
 
 
@@ -250,6 +244,12 @@ def _in_unit(number: float, written: str, unit: str | None) -> Value:
         if (source := unit_of(written)) and (target := unit_of(unit or "")):
             number = round(convert(number, source, target), 9)
     return int(number) if number == int(number) and abs(number) < 1e15 else number
+
+
+def _is_time_amount(cell: Raw) -> bool:
+    amount = amount_of(cell)
+    unit = unit_of(amount[1]) if amount else None
+    return unit is not None and unit.dimension == "time"
 
 
 def _length(cell: Raw, factor: float) -> Value:

@@ -13,13 +13,14 @@ from local_tools.tables.sheets.stamps import Stamp, narrow, stamp_from, stamp_of
 from local_tools.tables.sheets.words import WORDS, dimension_headed, finder, has, is_word, pattern
 
 _MONTH_RANGE = r"(?:(?P<year>20\d\d)年)?\d\d?月?[-~至到]\d\d?月份?"
-_YEAR = r"(?:fy ?)?(?P<year>20\d\d)(?:年度?)?|fy ?(?P<short>\d\d)"
+_YEAR = r"(?:fy ?)?(?P<year>20[1-6]\d)(?:年度?)?|fy ?(?P<short>\d\d)"
 _PERIODS = [
     re.compile(rf"(?<!\d)(?:{form})(?!\d)", re.IGNORECASE)
     for form in (stamps.SURE[0], _MONTH_RANGE, *stamps.SURE[1:], *stamps.COMPACT, _YEAR, r"(?P<day>\d\d?)日(?!报)")
 ]
 _VERSION = re.compile(r"[(（]\s*\d*\s*[)）]|(?<![a-z])(?:v|rev ?)\d+(?:\.\d+)*|(?<![a-z])sheet ?\d+|工作表\d+", re.I)
 _SEPARATORS = re.compile(r"\s+[-–—|]\s+|\s{2,}|[:：]")
+_BARRIER = "\x00"
 _EDGES = " -–—_,，.、:：|~()（）"
 _KEYED = re.compile(r"([^\s:：\d][^:：\d]{0,15})[:：]\s*([^:：]+?)(?=\s+[^\s:：]+[:：]|$)")
 
@@ -36,15 +37,19 @@ def periods_in(text: str) -> tuple[list[Stamp], str]:
         found.append((match.start(), stamp))
         return " " * len(match[0])
 
-    rest = narrow(text)
+    # In "Line 1 June 2026" the 1 is the line's.
+    rest = pattern("numbered_thing").sub(lambda match: f"{match[0]}{_BARRIER}", narrow(text))
     for form in _PERIODS:
         rest = form.sub(take, rest)
+    rest = rest.replace(_BARRIER, "")
     return [stamp for _, stamp in sorted(found, key=lambda pair: pair[0])], rest
 
 
 def subject_of(text: str) -> str:
     """A name less its dates and whatever only tells one copy from another."""
-    rest = finder("filler").sub(" ", _VERSION.sub(" ", periods_in(text)[1].replace("_", " ")))
+    rest = finder("filler").sub(
+        " ", _VERSION.sub(" ", pattern("week_of").sub(" ", periods_in(text)[1].replace("_", " ")))
+    )
     return _trimmed(_VERSION.sub(" ", rest))
 
 

@@ -30,10 +30,10 @@ class Dates:
 
 def read_dates(cells: list[Raw], header: str, context: Context, *, expected: bool) -> Dates | None:
     """None unless most cells are dates. Where they are `expected`, 6.3, 20260603 and a bare 3 are dates too."""
-    distinct = [cell for cell in dict.fromkeys(cells) if cell is not None]
+    distinct: list[Raw] = [cell for cell in dict.fromkeys(cells) if cell is not None]
     if not _mostly_dates(distinct[:200], header, context, expected):
         return None
-    stamps = {cell: stamp for cell in distinct if (stamp := _stamp(cell, header, context, expected))}
+    stamps: dict[Raw, Stamp] = {cell: stamp for cell in distinct if (stamp := _stamp(cell, header, context, expected))}
     if len(stamps) < len(distinct) * 0.5:
         return None
     if any(stamp.day_or_year for stamp in stamps.values()) and names_years(list(stamps.values())):
@@ -63,7 +63,7 @@ def _is_monthly(header: str) -> bool:
 
 def _mostly_dates(sample: list[Raw], header: str, context: Context, expected: bool) -> bool:
     found = [stamp for cell in sample if (stamp := _stamp(cell, header, context, expected))]
-    if len(found) < len(sample) * 0.5 or not found:
+    if len(found) < len(sample) * (0.5 if expected else 0.8) or not found:
         return False
     named_months = len(found) > 2 and all(text_of(cell).isalpha() for cell in sample)
     whole = (
@@ -106,14 +106,23 @@ def _order(found: Iterable[Stamp], header: str, context: Context) -> Order:
     for order, hint in (("day", "dd/mm"), ("month", "mm/dd")):
         if hint in header.lower().replace("-", "/"):
             return "day" if order == "day" else "month"
+    if language_for(header + context.sheet + context.file) == "zh" and not any(year for year, _, _ in unsettled):
+        return "month"
     months = {stamp.month for stamp in stamps if stamp.order != "either" and stamp.sure}
     months = {context.period.month} if context.period.month and not context.period.order else months
     day_first = sum(second in months for _, _, second in unsettled)
     month_first = sum(first in months for _, first, _ in unsettled)
-    if day_first != month_first and max(day_first, month_first) >= len(unsettled) * 0.8:
+    if (
+        day_first != month_first
+        and max(day_first, month_first) >= len(unsettled) * 0.8
+        and (len(unsettled) > 1 or context.period.month)
+    ):
         return "day" if day_first > month_first else "month"
-    yearless = all(year is None for year, _, _ in unsettled)
-    return "month" if yearless and language_for(header + context.sheet + context.file) == "zh" else ""
+    # A log that is in order one way, and jumps about the other.
+    as_read = [stamp[:3] for stamp in stamps if stamp.year and stamp.day]
+    swapped = [(s.swapped() if s.order == "either" else s)[:3] for s in stamps if s.year and s.day]
+    in_order = [days in (sorted(days), sorted(days, reverse=True)) for days in (as_read, swapped)]
+    return "" if len(as_read) < 5 or in_order[0] == in_order[1] else "day" if in_order[0] else "month"
 
 
 def _completed(cells: list[Raw], stamps: dict[Raw, Stamp], context: Context) -> list[Stamp | None]:
@@ -143,9 +152,9 @@ def _with_tens(found: list[Stamp | None], cells: list[Raw]) -> list[Stamp | None
     """Typed as a number, 6.10 is kept as 6.1: after the 9th it is the 10th."""
     last: Stamp | None = None
     for at, (stamp, cell) in enumerate(zip(found, cells, strict=True)):
-        if stamp and last and isinstance(cell, float) and stamp.month == last.month and stamp.day and last.day:
-            if stamp.day < last.day <= stamp.day * 10 <= 30:
-                found[at] = stamp._replace(day=stamp.day * 10)
+        same_month = stamp and last and isinstance(cell, float) and stamp.month == last.month
+        if same_month and stamp and last and stamp.day and stamp.day < (last.day or 0) <= stamp.day * 10 <= 30:
+            found[at] = stamp._replace(day=stamp.day * 10)
         last = found[at] or last
     return found
 

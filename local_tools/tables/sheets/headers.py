@@ -6,17 +6,18 @@ import re
 from dataclasses import dataclass
 
 from local_tools.language.units import unit_of
+from local_tools.tables.sheets.area import Block
 from local_tools.tables.sheets.cells import is_unit, text_of
 from local_tools.tables.sheets.grid import Raw
-from local_tools.tables.sheets.layout import Block
-from local_tools.tables.sheets.words import has, language_for, pattern, plain
+from local_tools.tables.sheets.words import dimension_in, has, is_weekday, is_word, language_for, pattern, plain
 
 _BRACKETED = re.compile(r"\s*[(（\[【]([^()（）\[\]【】]{1,16})[)）\]】]")
 _TRAILING = re.compile(r"(?:\s*[,，]\s*|_|\s+in\s+|\s+|(?<=[\u4e00-\u9fff])(?=[a-zA-Z%℃°])|(?<=\w)(?=%))([^\s_,，]+)$")
 _MONEY = re.compile(r"[$€£¥￥₹]")
 _UNLISTED = re.compile(r"(?:t|kg|g) ?[A-Z][A-Za-z]*\d\w*|[kM][VW][A-Za-z]{1,3}")  # tCO2, kVarh
 _HAN_BREAK = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff(（])")
-_TWO_LANGUAGES = re.compile(r"([\u4e00-\u9fff]{2,})[ /]+([A-Za-z][a-z][A-Za-z .]+)")
+_CHINESE, _ENGLISH = r"([\u4e00-\u9fff]{2,})", r"([A-Za-z][a-z][A-Za-z .]*)"
+_TWO_LANGUAGES = re.compile(rf"{_CHINESE}[ /]+{_ENGLISH}|{_ENGLISH}[ /]+{_CHINESE}")
 
 
 @dataclass(frozen=True)
@@ -45,23 +46,40 @@ def levels_of(block: Block) -> list[list[Raw]]:
             same_parent = depth == 0 or rows[depth - 1][at] == rows[depth - 1][at - 1]
             if not text_of(row[at]) and beneath and same_parent and not _only_unit(text_of(rows[depth + 1][at])):
                 row[at] = row[at - 1]
+    if len(rows) > 1 and _are_units([text for cell in rows[-1] if (text := text_of(cell))], rows[-2]):
+        rows[-1] = [f"({text_of(cell).strip('()（）[] ')})" if _only_unit(text_of(cell)) else cell for cell in rows[-1]]
+    elif len(rows) == 2 and all(_translates(*map(text_of, pair)) for pair in zip(*rows, strict=True)):
+        rows = [[f"{text_of(upper)} {text_of(lower)}" for upper, lower in zip(*rows, strict=True)]]
     return [list(dict.fromkeys(row[at] for row in rows if text_of(row[at]))) for at in range(area.width)]
 
 
 def _only_unit(text: str) -> bool:
-    return is_unit(text.strip("()（）[] ")) and not has("statistic", text)
+    return _looks_like_unit(text.strip("()（）[] "))
+
+
+def _are_units(texts: list[str], above: list[Raw]) -> bool:
+    """Whether a header's last row gives units. A, B and C, or Min and Max, are names."""
+    own = [text for text in texts if text not in map(text_of, above)]
+    lettered = all(len(text) == 1 and text.isupper() for text in own) or all(map(is_weekday, own))
+    return not lettered and sum(map(_only_unit, own)) > len(own) * 0.6
+
+
+def _translates(upper: str, lower: str) -> bool:
+    return upper == lower == "" or (bool(upper and lower) and language_for(upper) != language_for(lower))
 
 
 def header_of(levels: list[Raw]) -> Header:
     texts = [_HAN_BREAK.sub("", text_of(level)).strip("*:： ") for level in levels]
-    if len(texts) > 1 and _only_unit(texts[-1]) and not (texts[-1].isalpha() and len(texts[-1]) > 4):
-        texts[-2:] = [f"{texts[-2]} ({texts[-1].strip('()（）[] ')})"]
+    if len(texts) > 1 and _BRACKETED.fullmatch(texts[-1]):
+        texts[-2:] = [" ".join(texts[-2:])]
     if not texts:
         return Header("", "")
     names, units = zip(*map(split_unit, texts), strict=True)
-    unit = next(filter(None, reversed(units)), None)
-    both = _TWO_LANGUAGES.fullmatch(names[-1])
-    return Header(texts[-1], names[-1], " ".join(names[:-1]), unit, both.groups() if both else ())
+    heading, unit = " ".join(names[:-1]), next(filter(None, reversed(units)), None)
+    if both := _TWO_LANGUAGES.fullmatch(split_unit(names[-1])[0]):
+        name, other = filter(None, both.groups())
+        return Header(name, name, heading, unit, (other,))
+    return Header(texts[-1], names[-1], heading, unit)
 
 
 def split_unit(text: str) -> tuple[str, str | None]:
@@ -70,15 +88,18 @@ def split_unit(text: str) -> tuple[str, str | None]:
         inner = found[1].strip()
         noted = pattern("unit_note").fullmatch(inner)
         unit = (noted[1] or noted[2]) if noted else inner
-        if _looks_like_unit(unit) and not (plain(unit) == "min" and has("level", text)):
+        counted = (
+            pattern("counted").fullmatch(unit) and not is_word("day_shift", unit) and not dimension_in(unit + "班")
+        )
+        if (counted or _looks_like_unit(unit)) and not (plain(unit) == "min" and has("level", text)):
             return (text[: found.start()] + text[found.end() :]).strip() or text, unit
     if _MONEY.match(text) or (is_unit(text) and (not text.isalpha() or _is_plain_unit(text))):
         return text, text if "/" in text or is_unit(text) else text[0]
     if text.startswith("%"):
         return text, "%"
-    if found := _TRAILING.search(text):
-        name, unit = text[: found.start()], found[1]
-        if name and _looks_like_unit(unit) and _may_trail(name, unit, marked=found[0][0] in "_,，"):
+    if trailing := _TRAILING.search(text):
+        name, unit = text[: trailing.start()], trailing[1]
+        if name and _looks_like_unit(unit) and _may_trail(name, unit, marked=trailing[0][0] in "_,，"):
             # "Overtime Hours" and "Scrap %" would lose their sense with their unit.
             return (text if unit == "%" or _is_spelt_out(unit) else name), unit
     name, _, unit = text.partition("/")

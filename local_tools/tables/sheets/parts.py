@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+from pydantic import Field
+
 from local_tools.answer import Frozen
 from local_tools.tables.catalogue import Role
 
@@ -30,7 +32,7 @@ class PartColumn(Frozen):
     size: float = 0  # of a typical number
     low: str | None = None  # of dates
     high: str | None = None
-    spellings: dict[str, int] = {}  # how often each label is written
+    spellings: dict[str, int] = Field(default_factory=dict)  # how often each label is written
 
 
 class Facet(Frozen):

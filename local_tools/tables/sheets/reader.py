@@ -4,25 +4,35 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from local_tools.language.normalise import Language
 from local_tools.library.shelf import Progress, Remark
 from local_tools.tables.catalogue import Role
-from local_tools.tables.sheets.body import Body, Frame
+from local_tools.tables.sheets.area import Block
+from local_tools.tables.sheets.body import frame_of
 from local_tools.tables.sheets.cells import text_of
 from local_tools.tables.sheets.columns import Typed, Typist
 from local_tools.tables.sheets.context import Context, periods_in
+from local_tools.tables.sheets.frame import Frame
 from local_tools.tables.sheets.grid import Grid, Raw, columns_of
 from local_tools.tables.sheets.headers import header_of
-from local_tools.tables.sheets.layout import Block, blocks_in
+from local_tools.tables.sheets.layout import blocks_in
 from local_tools.tables.sheets.parts import CHUNK_ROWS, MANIFEST, ROWS, Facet, Part, Value
 from local_tools.tables.sheets.remarks import remark, remarks_on
 from local_tools.tables.sheets.reshape import reshaped
 from local_tools.tables.sheets.textual import text_grids
-from local_tools.tables.sheets.words import dimension_headed, dimension_in, has, implied_name, language_for, plain
+from local_tools.tables.sheets.words import (
+    dimension_headed,
+    dimension_in,
+    has,
+    implied_name,
+    language_for,
+    pattern,
+    plain,
+)
 from local_tools.tables.sheets.workbooks import SIGNATURES, Workbook
 
 
@@ -70,7 +80,8 @@ def tables_of(path: Path, progress: Progress = lambda done, parts: None) -> tupl
 def tables_in(grid: Iterable[Sequence[Raw]], titles: Sequence[str] = (), *, page: int | None = None) -> list[Found]:
     """The tables in rows of cells found elsewhere, such as on a page of a document."""
     rows: list[Sequence[Raw]] = [[title] for title in titles]
-    sheet = Grid("", columns_of([*rows, *grid]), row_numbers=range(1 - len(rows), 1 << 30))
+    rows += grid
+    sheet = Grid("", columns_of(rows), row_numbers=range(1 - len(titles), 1 << 30))
     found = _finished(list(_cuts(sheet, Context())), lambda done, parts: None)
     return [replace(one, part=one.part.model_copy(update={"sheet": f"p. {page}" if page else ""})) for one in found]
 
@@ -83,7 +94,8 @@ def write_tables(found: Iterable[Found], scratch: Path) -> list[Remark]:
             parts.append(one.part.model_dump(mode="json", exclude_defaults=True))
             remarks += one.remarks
             for start in range(0, one.part.rows, CHUNK_ROWS):
-                chunk = [column[start : start + CHUNK_ROWS] for column in (one.row_numbers, *one.values)]
+                columns: list[Sequence[Value]] = [one.row_numbers, *one.values]
+                chunk = [column[start : start + CHUNK_ROWS] for column in columns]
                 out.write(json.dumps(chunk, separators=(",", ":")) + "\n")
     (scratch / MANIFEST).write_text(json.dumps(parts), encoding="ascii")
     return remarks
@@ -92,7 +104,7 @@ def write_tables(found: Iterable[Found], scratch: Path) -> list[Remark]:
 def _cuts(grid: Grid, outer: Context) -> Iterator[_Cut]:
     blocks = blocks_in(grid)
     for block in blocks:
-        frame = Body(block).frame()
+        frame = frame_of(block)
         if frame.rows:
             titles = block.titles + _inherited(block, blocks)
             context = replace(outer, sheet=grid.name, titles=titles, footnotes=block.footnotes, alone=len(blocks) == 1)
@@ -100,7 +112,7 @@ def _cuts(grid: Grid, outer: Context) -> Iterator[_Cut]:
 
 
 def _inherited(block: Block, blocks: list[Block]) -> list[str]:
-    """The sheet's own title holds for every table on it; the line just above the first table may be that one's alone."""
+    """The sheet's title holds for every table on it; the line just above the first may be that one's alone."""
     first = blocks[0]
     if block is first:
         return []
@@ -117,13 +129,15 @@ def _finished(cuts: list[_Cut], progress: Progress) -> list[Found]:
         if stamp.year
     )
     keys = _keys(cuts) if len(cuts) > 1 else {}
-    found = []
+    found: list[Found] = []
     while cuts:
         cut = cuts.pop(0)
         cut.context.year = next(iter(years)) if len(years) == 1 else None
         progress(0, 1)
-        if one := _typed(cut, keys):
-            found.append(one)
+        headers = "".join(text_of(level) for series in cut.frame.columns for level in series.levels)
+        language = language_for(headers if any(map(str.isalpha, headers)) else "".join(cut.context.subjects))
+        frames = reshaped(cut.frame, cut.context, language, keys)
+        found += filter(None, (_typed(frame, cut.context, cut.grid, language) for frame in frames))
     return found
 
 
@@ -139,11 +153,7 @@ def _keys(cuts: list[_Cut]) -> dict[str, str]:
     return keys
 
 
-def _typed(cut: _Cut, keys: Mapping[str, str]) -> Found | None:
-    context, grid = cut.context, cut.grid
-    headers = "".join(text_of(level) for series in cut.frame.columns for level in series.levels)
-    language = language_for(headers if any(map(str.isalpha, headers)) else "".join(context.subjects))
-    frame = reshaped(cut.frame, context, language, keys)
+def _typed(frame: Frame, context: Context, grid: Grid, language: Language) -> Found | None:
     columns = Typist(frame, context, grid).columns()
     if not any(typed.column.filled for typed in columns):
         return None
@@ -189,7 +199,8 @@ def _period(context: Context, columns: list[Typed]) -> tuple[str | None, bool]:
     flows = any(typed.column.additive and not has("level", name) for typed, name in zip(columns, names, strict=True))
     titled = any(source != "file" and stamp.month for source, stamp in context.mentions)
     listing = any(has("register", subject) or has("level", subject) for subject in context.subjects)
-    firm = bool(context.period.month) and flows and (titled or not period.day) and not listing
+    dated = any(typed.column.role is Role.DATE for typed in columns)
+    firm = bool(context.period.month) and not dated and flows and (titled or not period.day) and not listing
     return f"{period.year}-{period.month:02}" + (f"-{period.day:02}" if period.day else ""), firm
 
 
@@ -209,8 +220,6 @@ def _facets(context: Context, columns: list[Typed], language: Language) -> Itera
         yield Facet(key=key, name=implied_name("group", language), value=context.without_dimensions(text))
     if context.period.year and not context.period.month and not dated:
         yield Facet(key="year", name=implied_name("year", language), value=str(context.period.year))
-    if quarter := next(
-        filter(None, (dimension_in(t) for t in (context.sheet, *context.headlines, context.file))), None
-    ):
-        if quarter[0] == "quarter" and not dated:
-            yield Facet(key="quarter", name=implied_name("quarter", language), value=quarter[1][0])
+    quarters = (pattern("quarter").search(text) for text in (context.sheet, *context.headlines, context.file))
+    if not dated and (quarter := next(filter(None, quarters), None)):
+        yield Facet(key="quarter", name=implied_name("quarter", language), value=quarter[0])

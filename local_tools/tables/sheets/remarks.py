@@ -11,10 +11,10 @@ from local_tools.language.normalise import LANGUAGES
 from local_tools.language.phrases import Phrases
 from local_tools.library.shelf import Remark
 from local_tools.tables.catalogue import Role
-from local_tools.tables.sheets.body import Frame
 from local_tools.tables.sheets.cells import text_of
 from local_tools.tables.sheets.columns import Typed
 from local_tools.tables.sheets.context import Context
+from local_tools.tables.sheets.frame import Frame
 from local_tools.tables.sheets.stamps import stamp_of
 from local_tools.tables.sheets.words import is_word
 

@@ -20,11 +20,13 @@ def is_identifier(name: str, numbers: Sequence[float]) -> bool:
     """Whether whole numbers under this header name things, rather than count them."""
     if any(number != int(number) for number in numbers):
         return False
+    if is_word("number", name):
+        return len(set(numbers)) == len(numbers)
     if is_word("row_number", name) or re.match(r"no\.? (?!of)", plain(name)):
         return True
     if has("counting", name) or not ends_with("identifier", name):
         return False
-    if ends_with("countable", name) or plain(name).endswith("s") and not plain(name).endswith("ss"):
+    if ends_with("countable", name) or (plain(name).endswith("s") and not plain(name).endswith("ss")):
         singular = not plain(name).endswith("s")
         return singular and min(numbers) > 0 and not any(has(kind, name) for kind in ("summed", "measure"))
     return not (ends_with("summed", re.sub(r"\W*\w+\W*$", "", name)) and name.isascii())  # "Scrap no."
@@ -34,6 +36,8 @@ def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[flo
     if unit and (unit == "%" or pattern("per").search(unit)):
         return False
     if has("never_summed", re.sub(r"(?i)\bmins?\b", "", name) if has("duration", name) else name):
+        return False
+    if is_word("fixed", name):
         return False
     if set(numbers) <= {0, 1}:
         return True
@@ -60,7 +64,8 @@ def is_private(name: str, sample: Sequence[object]) -> bool:
     if matching * 2 > len(sample):
         return not any(has(kind, name) for kind in ("countable", "summed"))
     figures = sum(any(map(str.isdigit, str(value))) for value in sample)
-    return has("private", name) and figures * 2 > len(sample) and not has("counting", name) and not has("fault", name)
+    named = ends_with("private", finder("private_tail").sub("", plain(name))) or ends_with("private", name)
+    return named and figures * 2 > len(sample)
 
 
 def find_ratio(

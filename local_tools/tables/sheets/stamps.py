@@ -12,6 +12,7 @@ from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.words import WORDS, pattern
 
 MONTHS = {name: number for number, names in enumerate(WORDS["months"]["names"], 1) for name in names.split(", ")}
+WEEKDAYS = {name: number for number, names in enumerate(WORDS["weekdays"]["names"]) for name in names.split(", ")}
 YEARS = range(1950, 2101)
 _NAME = rf"(?<![a-z])(?P<name>{'|'.join(sorted(MONTHS, key=len, reverse=True))})(?![a-z])[.份]?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
@@ -43,7 +44,8 @@ _SHORT = (
 _FORMS = [(re.compile(form), form in SURE) for form in (*SURE, *COMPACT, *_SHORT)]
 _HALF = f"{WORDS['patterns']['morning']}|{WORDS['patterns']['afternoon']}"
 _CLOCK = re.compile(
-    rf"(?:({_HALF}) ?)?(?<![\d:])(\d\d?)[:时点](\d\d)分?(?::?(\d\d)(?:[.,]\d+)?秒?)? ?({_HALF})?(?:z| ?[+-]\d\d:?\d\d| utc)?$"
+    rf"(?:({_HALF}) ?)?(?<![\d:])(\d\d?)[:时点](\d\d)分?(?::?(\d\d)(?:[.,]\d+)?秒?)?"
+    rf" ?({_HALF})?(?:z| ?[+-]\d\d:?\d\d| utc)?$"
 )
 _ISO_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[ T]((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)")
 
@@ -83,6 +85,16 @@ def stamp_of(cell: Raw) -> Stamp | None:
         text, clock = _split_clock(narrow(cell).lower())
     found = _day_of(text)
     return Stamp(found[0], found[1], found[2], clock, *found[4:]) if found and clock else found
+
+
+def year_of(cell: Raw) -> int | None:
+    found = pattern("year").fullmatch(f"{cell:g}" if isinstance(cell, float) else str(cell).strip())
+    return int(found[1]) if found else None
+
+
+def spelt(year: int | None, month: int | None, day: int | None) -> str:
+    """A date, or part of one, in the spelling that cannot be misread."""
+    return "".join(f"{number}{mark}" for number, mark in zip((year, month, day), "年月日", strict=True) if number)
 
 
 def clock_of(cell: Raw) -> str | None:

@@ -69,6 +69,10 @@ def dimension_headed(header: str) -> str | None:
     return next((name for name in WORDS["dimensions"] if has(f"dimensions.{name}.headers", header)), None)
 
 
+def is_weekday(text: str) -> bool:
+    return bool(pattern("weekday").fullmatch(text) or pattern("weekday_initial").fullmatch(text))
+
+
 def language_for(text: str) -> Language:
     return "zh" if HAN.search(text) else "en"
 

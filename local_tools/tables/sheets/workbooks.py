@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import python_calamine as calamine
+from lxml import etree
 
 from local_tools.library.shelf import Progress, Unreadable
 from local_tools.tables.sheets.grid import MOST_CELLS, Grid, Merge, Raw, columns_of
@@ -17,6 +19,8 @@ from local_tools.tables.sheets.grid import MOST_CELLS, Grid, Merge, Raw, columns
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # calamine keeps the whole rectangle around a sheet's cells, at 32 bytes each.
 MOST_DENSE_CELLS = 8_000_000
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+Corners = tuple[tuple[int, int], tuple[int, int]]
 _PLACE = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>/]*>')
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 
@@ -25,8 +29,7 @@ class Workbook:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            with path.open("rb") as file:  # by content, since the suffix may lie
-                self.book = calamine.CalamineWorkbook.from_filelike(file)
+            self.book = _opened(path)
         except calamine.PasswordError as error:
             raise Unreadable("encrypted") from error
         except calamine.CalamineError as error:
@@ -47,7 +50,7 @@ class Workbook:
             sheet = self.book.get_sheet_by_name(name, load_merged_cells=True)
             ranges = sheet.merged_cell_ranges
         except calamine.MergedCellsNotSupported:
-            sheet, ranges = self.book.get_sheet_by_name(name, load_merged_cells=False), []
+            sheet, ranges = self.book.get_sheet_by_name(name, load_merged_cells=False), self._ods_merges.get(name, [])
         if sheet.start is None:
             return Grid(name, [])
         left = sheet.start[1]  # rows start at the sheet's first, columns at the first that is used
@@ -57,10 +60,30 @@ class Workbook:
         return grid
 
     @cached_property
+    def _ods_merges(self) -> dict[str, list[Corners]]:
+        """calamine leaves these out."""
+        merges: dict[str, list[Corners]] = {}
+        row = 0
+        with zipfile.ZipFile(self.path) as archive, archive.open("content.xml") as content:
+            for _, element in etree.iterparse(
+                content, tag=(f"{_ODS}table-row", f"{_ODS}table"), resolve_entities=False
+            ):
+                if element.tag == f"{_ODS}table":
+                    row = 0
+                    continue
+                name, column = next(element.iterancestors(f"{_ODS}table")).get(f"{_ODS}name"), 0
+                for cell in element:
+                    down, across = (int(cell.get(f"{_ODS}number-{way}-spanned", 1)) for way in ("rows", "columns"))
+                    if down * across > 1:
+                        merges.setdefault(name, []).append(((row, column), (row + down - 1, column + across - 1)))
+                    column += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+                row += int(element.get(f"{_ODS}number-rows-repeated", 1))
+                element.clear()
+        return merges
+
+    @cached_property
     def _members(self) -> dict[str, str]:
         """Where each sheet of an xlsx file is kept."""
-        from lxml import etree
-
         if not zipfile.is_zipfile(self.path):
             return {}
         with zipfile.ZipFile(self.path) as archive:
@@ -102,8 +125,6 @@ class Workbook:
 
     @cached_property
     def _streamed(self) -> Any:
-        import io
-
         import openpyxl
 
         return openpyxl.load_workbook(io.BytesIO(self.path.read_bytes()), read_only=True, data_only=True)
@@ -138,6 +159,17 @@ class Workbook:
             return None
         cells = next(self._streamed[name].iter_rows(row + 1, row + 1, column + 1, column + 1), ())
         return "%" in (cells[0].number_format or "") if cells else None
+
+
+def _opened(path: Path) -> calamine.CalamineWorkbook:
+    """By its suffix, which gives the telling errors, or else by its content."""
+    try:
+        return calamine.CalamineWorkbook.from_path(path)
+    except calamine.PasswordError:
+        raise
+    except calamine.CalamineError:
+        with path.open("rb") as file:
+            return calamine.CalamineWorkbook.from_filelike(file)
 
 
 def _column_number(letters: bytes) -> int:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
 from sqlite_utils import Database
 
 from local_tools.answer import Frozen
@@ -56,7 +57,7 @@ class Description(Frozen):
     sheets: tuple[Place, ...]
     repeated_rows: int = 0  # counted once, since another file or sheet has them too
     disputed_rows: int = 0  # left out until a side of a conflict is picked
-    corrections: dict[str, Change] = {}  # by column key; the table's own under ""
+    corrections: dict[str, Change] = Field(default_factory=dict)  # by column key; the table's own under ""
 
 
 class Target(Frozen):
@@ -105,7 +106,10 @@ def resolved(correction: Correction, shown: list[tuple[Description, Target]]) ->
     if change == Change():
         raise CorrectionError("nothing")
     if change.prefer is not None:
-        sides = {side for conflict in table.conflicts for side in conflict.files} | {f.name for f in table.files}
+        sides = {side for conflict in table.conflicts for side in conflict.files} | {
+            Path(path).name for path, _ in target.places
+        }
+        sides |= {path for path, _ in target.places}
         if change.prefer not in sides:
             raise CorrectionError("no_side", name=change.prefer, table=table.name, names=", ".join(sorted(sides)))
     if correction.column is None or change.ignored is not None or change.prefer is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from os.path import commonprefix
+from itertools import takewhile
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.sheets.parts import PartColumn
@@ -77,13 +77,17 @@ def _free(key: str, members: list[Member]) -> str:
     return key
 
 
+def _shared_start(sequences: list[list[str]]) -> int:
+    return sum(1 for _ in takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False)))
+
+
 def _differences(texts: list[str], whole: bool) -> tuple[str, dict[str, str]]:
     """What each text has of its own, and the word for such things if they share one: "Kiln", or 车间."""
     if len(texts) < 2:
         return "", {}
     tokens = [_TOKEN.findall(text) for text in texts]
-    start = len(commonprefix(tokens))
-    end = len(commonprefix([one[start:][::-1] for one in tokens]))
+    start = _shared_start(tokens)
+    end = _shared_start([one[start:][::-1] for one in tokens])
     before, after = "".join(tokens[0][:start]), "".join(tokens[0][len(tokens[0]) - end :])
     cores = ["".join(one[start : len(one) - end]) for one in tokens]
     numbered = all(len(core.strip(_EDGES)) <= 2 or core.isdigit() for core in cores) and "".join(cores).isascii()

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from local_tools.language.glossary import glossary
 from local_tools.language.units import convertible, unit_of
+from local_tools.tables.catalogue import Role
 from local_tools.tables.sheets.parts import PartColumn
 from local_tools.tables.sheets.words import WORDS, has, plain
 from local_tools.tables.store.members import Member, Stored
@@ -44,7 +46,7 @@ def groups_of(parts: Iterable[Stored]) -> list[Group]:
             group.members.append(member)
         else:
             groups.append(Group([member], kind))
-    split = [part for group in groups for part in _by_subject(group)]
+    split = [whole for group in groups for some in _by_subject(group) for whole in _by_scope(some)]
     taken: set[str] = set()
     for group in split:
         while group.key in taken:
@@ -115,6 +117,21 @@ def _by_subject(group: Group) -> list[Group]:
     if len(sorted_out) == 1 or (len(sorted_out) == 2 and unsaid and not _beside(sorted_out, plain_kinds)):
         return [group]
     return [Group(members, f"{group.kind} {subject}".strip()) for subject, members in sorted_out.items()]
+
+
+def _by_scope(group: Group) -> list[Group]:
+    """Among sheets for each month or each line, one that is for none of them may well cover them all."""
+    members = group.members
+    undated = not any(column.role is Role.DATE for column in members[0].columns.values())
+    scopes = [{*member.constants, *["period"] * (undated and member.part.period is not None)} for member in members]
+    usual = {scope for scope, times in Counter(chain(*scopes)).items() if times > 1}
+    vague = [member for member, scope in zip(members, scopes, strict=True) if usual - scope - member.columns.keys()]
+    named = [member for member in members if member not in vague]
+    if not vague or not named:
+        return [group]
+    files = {member.stored.file for member in named}
+    kind = "summary" if all(member.stored.file in files for member in vague) else "other"
+    return [Group(named, group.kind), Group(vague, f"{kind} {group.kind}".strip())]
 
 
 def _beside(sorted_out: dict[str, list[Member]], kinds: set[str]) -> bool:

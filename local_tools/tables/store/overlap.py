@@ -47,11 +47,10 @@ class Overlaps:
 
     def _span(self, member: Member) -> tuple[str, str]:
         column = member.columns.get(self.date or "")
-        return (
-            (column.low[:10], column.high[:10])
-            if column and column.low and column.high and not column.doubt
-            else ("", "~")
-        )
+        if self.date and column and column.doubt:
+            days = [str(day)[:10] for (day,) in self.rows(member, [self.date]) if day]
+            return min(days, default=""), max(days, default="~")
+        return (column.low[:10], column.high[:10]) if column and column.low and column.high else ("", "~")
 
     def _compared(self, one: Member, other: Member) -> tuple[str, ...]:
         return tuple(
@@ -85,7 +84,8 @@ class Overlaps:
     def settle(self, preferred: Sequence[str]) -> None:
         for one, other in self.pairs():
             if one.stored.place != other.stored.place and all(len(m.dropped) < m.part.rows for m in (one, other)):
-                self._reconcile(*sorted((one, other), key=self._precedence(preferred)), preferred)
+                first, second = sorted((one, other), key=self._precedence(preferred))
+                self._reconcile(first, second, preferred)
         for member, rows in self._disputed.items():
             self.disputed += len(rows - member.dropped)
             member.dropped |= rows

@@ -1,0 +1,52 @@
+"""A first idea of a table's columns, from the shapes of its rows: enough to tell records from other rows."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from local_tools.tables.sheets.area import Block, is_note, places
+from local_tools.tables.sheets.cells import CLOCK, DATE, NUMBERS, TEXTS, TOTAL, VALUES, amount_of, kind_of
+from local_tools.tables.sheets.headers import header_of, levels_of
+from local_tools.tables.sheets.words import ends_with, has, is_word
+
+
+class Outline:
+    def __init__(self, block: Block) -> None:
+        self.area, self.shapes, self.body = block.area, block.area.shapes, block.body
+        self.levels = levels_of(block)
+        self.names = [header_of(levels).name for levels in self.levels]
+        self.seen = Counter(self.shapes[block.body.start : block.body.stop])
+        self._tallies: list[Counter[str]] = [Counter() for _ in self.names]
+        for shape, times in self.seen.items():
+            if not is_note(shape) and TOTAL not in shape and len(places(shape)) >= min(2, len(shape)):
+                for tally, kind in zip(self._tallies, shape, strict=True):
+                    tally[kind] += times
+        self.height = self._tallies[0].total()
+        used = [at for at in range(len(self.names)) if self.count(at, VALUES + TEXTS)]
+        axes = block.area.axes.intersection(block.header)
+        across = {at for at in used[1:] for row in axes if kind_of(block.area.cell(row, at)) in VALUES}
+        self.dates = [at for at in used if at not in across and self._is_dated(at)]
+        self.measures = [at for at in used if at not in self.dates and self._is_measure(at)]
+        self.serials = [at for at in used if is_word("row_number", self.names[at])]
+        self.labels = [at for at in used if at not in self.measures]
+        self.leading = [at for at in self.labels if at < min([*self.measures, *across], default=2)] or self.labels[:1]
+        self.usual = {at for at in used if self.count(at, VALUES + TEXTS) >= self.height * 0.7}
+
+    def count(self, column: int, kinds: str) -> int:
+        """Of the cells of these kinds in the records."""
+        return sum(self._tallies[column][kind] for kind in kinds)
+
+    def number(self, row: int, column: int) -> float:
+        amount = amount_of(self.area.columns[column][row])
+        return amount[0] if amount else 0
+
+    def _is_dated(self, at: int) -> bool:
+        numbered = at < 3 and any(is_word(kind, self.names[at]) for kind in ("day", "month", "year"))
+        dates, numbers = self.count(at, DATE), self.count(at, NUMBERS)
+        return dates + numbers * numbered > self.count(at, TEXTS) + numbers * (not numbered)
+
+    def _is_measure(self, at: int) -> bool:
+        name = self.names[at]
+        naming = ends_with("identifier", name) and not has("counting", name) and len(self.levels[at]) < 2
+        sure = naming and (is_word("row_number", name) or ((at < 2 or not ends_with("countable", name)) and at < 4))
+        return self.count(at, NUMBERS) > self.count(at, TEXTS + CLOCK) and not sure

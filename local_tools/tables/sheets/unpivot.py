@@ -1,0 +1,127 @@
+"""Turns the columns across a wide table into rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+from local_tools.language.normalise import Language
+from local_tools.tables.sheets.axes import Slot
+from local_tools.tables.sheets.cells import NUMBERS, is_blank, is_unit, text_of
+from local_tools.tables.sheets.context import Context, measure_in
+from local_tools.tables.sheets.dates import read_dates
+from local_tools.tables.sheets.frame import Frame, Series
+from local_tools.tables.sheets.grid import Raw
+from local_tools.tables.sheets.headers import header_of, split_unit
+from local_tools.tables.sheets.stamps import stamp_of
+from local_tools.tables.sheets.words import dimension_in, ends_with, has, implied_name, is_word, plain
+
+Levels = tuple[Raw, ...]
+
+
+def unpivoted(
+    frame: Frame, axes: list[str], across: list[Slot], context: Context, language: Language, keys: Mapping[str, str]
+) -> list[Frame]:
+    """The long table, and then any amounts that stood beside the columns across, which must not be repeated."""
+    names = {axis: _axis_name(axis, across, language, keys) for axis in axes}
+    groups: dict[Levels, dict[Levels, Series]] = {}
+    for slot in across:
+        measure = tuple(level for level in slot.rest if not _names_axis(text_of(level), names))
+        groups.setdefault(tuple(slot.at[axis] for axis in axes), {}).setdefault(measure, slot.series)
+    cells = [
+        (place, row)
+        for place, group in groups.items()
+        for row in range(len(frame.rows))
+        if any(not is_blank(series.cells[row]) for series in group.values())
+    ]
+    rows = [row for _, row in cells]
+    beside, amounts = _beside(frame, across, dated="date" in axes)
+    columns = [replace(series.only(rows), repeated=True) for series in beside]
+    for depth, axis in enumerate(axes):
+        values = [place[depth] for place in groups]
+        if axis == "date":
+            values, names[axis] = _axis_dates(values, context, language)
+        at = dict(zip(groups, values, strict=True))
+        spread = [at[place] for place, _ in cells]
+        columns.append(Series([names[axis]], spread, dates=axis == "date", label=axis not in ("date", "time")))
+    measures = {measure: series for group in reversed(groups.values()) for measure, series in group.items()}
+    for measure in dict.fromkeys(measure for group in groups.values() for measure in group):
+        spread = [groups[place][measure].cells[row] if measure in groups[place] else None for place, row in cells]
+        levels, aliases = _value_header(list(measure), len(measures) == 1, context, language)
+        columns.append(Series(levels, spread, measures[measure].source, aliases=aliases))
+    long = replace(frame, columns=columns, rows=[frame.rows[row] for row in rows])
+    labels = [series for series in beside if not series.mostly(NUMBERS) or _is_key(series)]
+    return [long, Frame(labels + amounts, frame.rows)] if amounts and labels else [long]
+
+
+def _beside(frame: Frame, across: list[Slot], dated: bool) -> tuple[list[Series], list[Series]]:
+    """The other columns, less those that only sum up: what describes each row, and what is an amount."""
+    taken = {slot.series for slot in across}
+    last = max(map(frame.columns.index, taken))
+    beside: list[Series] = []
+    amounts: list[Series] = []
+    for at, series in enumerate(frame.columns):
+        texts = [text_of(level) for level in series.levels]
+        if series in taken or (not any(series.cells) and not series.mostly(NUMBERS)):
+            continue
+        if not series.mostly(NUMBERS) or _is_key(series):
+            beside.append(series)
+            continue
+        spans = dated and any((found := dimension_in(text)) and found[0] in ("week", "quarter") for text in texts)
+        if spans or any(has("total", text) or (at > last and has("statistic", text)) for text in texts):
+            continue
+        fixed = has("never_summed", series.name) or has("reading", series.name)
+        (beside if fixed and at < last else amounts).append(series)
+    return beside, amounts
+
+
+def _is_key(series: Series) -> bool:
+    name = series.name
+    return (
+        not name or ends_with("identifier", name) or any(is_word(kind, name) for kind in ("row_number", "date", "year"))
+    )
+
+
+def _axis_dates(cells: list[Raw], context: Context, language: Language) -> tuple[list[Raw], str]:
+    """The dates in the order that they are written across, which is what gives them their years."""
+    dates = read_dates(cells, implied_name("date", language), context, expected=True)
+    monthly = dates.grain == "month" if dates else not any((stamp := stamp_of(cell)) and stamp.day for cell in cells)
+    name = implied_name("month" if monthly else "date", language)
+    if not dates or dates.doubt:
+        return cells, name
+    return [day and (day if dates.grain == "moment" else date.fromisoformat(day)) for day in dates.values], name
+
+
+def _axis_name(axis: str, across: list[Slot], language: Language, keys: Mapping[str, str]) -> str:
+    if axis == "code":
+        return keys[plain(text_of(across[0].at[axis]))]
+    shared = [text_of(level) for level in across[0].rest if all(level in slot.rest for slot in across)]
+    if axis == "number" and shared:
+        measured = split_unit(shared[0])[1] or has("summed", shared[0]) or has("reading", shared[0])
+        if ends_with("identifier", shared[0]) or not measured:
+            return shared[0]
+    return implied_name(axis, language)
+
+
+def _names_axis(text: str, names: dict[str, str]) -> bool:
+    return text in names.values() or any(is_word(kind, text) for kind in ("day", "month", "year", "date", "identifier"))
+
+
+def _value_header(
+    levels: list[Raw], only: bool, context: Context, language: Language
+) -> tuple[list[Raw], tuple[str, ...]]:
+    """The header of the cells' own column, and its other names: as written, else from the title, sheet or file."""
+    subjects = [name for name in map(measure_in, context.subjects) if name]
+    subjects.sort(key=lambda name: not any(has(kind, name) for kind in ("measure", "summed", "reading", "duration")))
+    unit, written = context.unit, text_of(levels[0]).strip("()（）") if len(levels) == 1 else ""
+    if is_unit(written) and not has("statistic", written):
+        unit, levels = written, []
+    if not levels:
+        levels = [subjects[0] if subjects else implied_name("value", language)]
+    elif subjects and is_word("side", written):
+        levels = [subjects[0], *levels]
+    header = header_of(levels)
+    if unit and not header.unit and not has("percent", header.name):
+        levels = [*levels[:-1], f"{text_of(levels[-1])} ({unit})"]
+    return levels, tuple(name for name in subjects if only and name != header.name)
