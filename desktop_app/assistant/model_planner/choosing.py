@@ -14,7 +14,7 @@ from desktop_app.assistant.model_planner.wording import data
 from local_tools.registry import Tool
 from models.loader import Models
 
-FIT_OF_NONE = 0.75
+FIT_OF_NONE = 0.7
 # A small model seldom declines a tool, so its likelihood is one vote beside the fit and not the whole decision.
 SAY_OF_MODEL = 0.25
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from desktop_app.assistant.model_planner.narrowing import Narrowing, alternatives
 from desktop_app.assistant.model_planner.prompting import Reply
-from desktop_app.assistant.model_planner.request import Request, terms_of
+from desktop_app.assistant.model_planner.request import Request, terms_of, vocabulary_of
 from local_tools.answer import Json
 from local_tools.registry import Tool
 from models.chat.grammars import json_grammar
@@ -27,19 +27,29 @@ def filled(reply: Reply, tool: Tool, request: Request, results: Sequence[str] = 
             known = name in required and narrowing.is_given(schema, wanted)
             grammar = json_grammar(schema if known else {"anyOf": [schema, {"type": "null"}]})
             value = json.loads(reply.argument(name, grammar, properties[name].get("description", "")))
-            if value is not None and (name in required or not _is_padding(value, properties[name], tool)):
-                arguments[name] = value
+            if value is not None and (name in required or not _is_padding(value, name, tool)):
+                arguments[name] = _as_asked(value, request)
                 narrowing.take(value)
     return {name: arguments[name] for name in properties if name in arguments}, tuple(
         name for name in required if name not in arguments
     )
 
 
+def _as_asked(value: Any, request: Request) -> Any:
+    """A list of names has each once, in the question's order."""
+    if isinstance(value, list) and all(isinstance(item, str) and item in request.text for item in value):
+        return sorted(set(value), key=lambda item: (request.text.index(item), item))
+    return value
+
+
 def _is_number(schema: Json, tool: Tool) -> bool:
     return any(plain.get("type") in ("integer", "number") for plain in alternatives(schema, tool.schema))
 
 
-def _is_padding(value: Any, schema: Json, tool: Tool) -> bool:
-    """A small model that has nothing for an optional argument is apt to copy a piece of the sentence."""
-    free = not any("enum" in plain or "format" in plain for plain in alternatives(schema, tool.schema))
-    return free and isinstance(value, str) and len(terms_of(value)) > MOST_OPTIONAL_WORDS
+def _is_padding(value: Any, name: str, tool: Tool) -> bool:
+    """With nothing for an optional argument, a small model is apt to copy half the sentence, or the tool's own words."""
+    plains = alternatives(tool.schema["properties"][name], tool.schema)
+    if not isinstance(value, str) or any("enum" in plain or "format" in plain for plain in plains):
+        return False
+    terms, own = terms_of(value), vocabulary_of([tool.name, tool.description, *tool.schema["properties"]])
+    return len(terms) > MOST_OPTIONAL_WORDS or (value.islower() and any(map(own.holds, terms)))

@@ -85,7 +85,9 @@ class Narrowing:
         values = schema.get("enum", [])
         if values and all(isinstance(value, int | float) for value in values):
             return len(self._numbers) >= numbers_wanted
-        return schema.get("title") == NAMED
+        return schema.get("title") == NAMED or any(
+            name in values and name in self._texts for name in self._request.names
+        )
 
     def _plain(self, schema: Json, depth: int) -> Json | None:
         kind = schema.get("type")

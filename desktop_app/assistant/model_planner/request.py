@@ -20,6 +20,7 @@ LATEST_START = 40
 # A code such as CNC-04 is never cut; each Chinese character stands alone.
 _WORD = re.compile(r"[A-Za-z0-9À-ɏ]+(?:[-_./:@^*+][A-Za-z0-9À-ɏ]+)*%?|[^\W_]")
 _JOINED = re.compile(r"[a-z][-^]?\Z")
+_NAME = re.compile(r"(?<=[^.?!][ '\"(])[A-Z]|[A-Za-z]+-?[0-9]")
 _CLAUSE_END = re.compile(r"[?!;。？！；\n]|\. [A-Z]")
 
 
@@ -72,6 +73,13 @@ class Request:
             and not (self.folded[number.start].isdigit() and _JOINED.search(self.folded, 0, number.start))
         ]
 
+    @cached_property
+    def names(self) -> list[str]:
+        """Words that are capitalised within a sentence, or mix letters with digits."""
+        return [
+            word[0] for word in _WORD.finditer(self.text) if _NAME.match(self.text, word.start()) and len(word[0]) > 1
+        ]
+
     def named(self, members: Iterable[Any]) -> list[Any]:
         """Those of an argument's possible values that the question says, in any form or language."""
         asked = vocabulary_of([self.text])
@@ -84,16 +92,20 @@ class Request:
     @cached_property
     def stretches(self) -> list[str]:
         """Runs of the question's own words that could be a name or a phrase."""
-        words, filler = list(_WORD.finditer(self.text)), listed("words", "filler")
-        found = [
-            self.text[word.start() :].rstrip(" .?!。？！") for word in words[:LATEST_START] if word[0] not in filler
-        ]
-        for at, first in enumerate(words):
-            for last in words[at : at + LONGEST_STRETCH]:
-                stretch = self.text[first.start() : last.end()]
-                if _CLAUSE_END.search(stretch):
+        words = list(_WORD.finditer(self.text))
+        edges = [at for at in range(len(words)) if not self._is_filler(words, at)]
+        found = [self.text[words[at].start() :].rstrip(" .?!。？！") for at in edges[:LATEST_START]]
+        for place, first in enumerate(edges):
+            for last in edges[place : place + LONGEST_STRETCH]:
+                stretch = self.text[words[first].start() : words[last].end()]
+                if last - first >= LONGEST_STRETCH or _CLAUSE_END.search(stretch):
                     break
-                # "a" is also the name of a line or a shift.
-                if not any(word[0] in filler and word[0] != "a" for word in (first, last)):
-                    found.append(stretch)
+                found.append(stretch)
         return list(dict.fromkeys(found))
+
+    def _is_filler(self, words: list[re.Match[str]], at: int) -> bool:
+        """A capital within a sentence makes a name of it, and "a" before no noun names a line or a shift."""
+        filler, word = listed("words", "filler"), words[at]
+        if word[0].lower() == "a":
+            return word[0] == "a" and at + 1 < len(words) and words[at + 1][0] not in filler
+        return word[0].lower() in filler and not _NAME.match(self.text, word.start())
