@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 SAMPLE_MARK = "sample.txt"
+FONT_FILE = "chinese-font.ttf"
 
 
 def default_home() -> Path:

@@ -206,6 +206,12 @@ class GetProfile(Request):
     erase_history: bool = False
 
 
+class GetFont(Request):
+    """`Done`, with the path of a Chinese font for a PC that has none."""
+
+    request: str = "font"
+
+
 class GetSettings(Request):
     """`SettingValues`."""
 

@@ -13,6 +13,7 @@ from desktop_app.engine.client import Job
 from desktop_app.engine.handlers.asking import enquiry_of, past_answer
 from desktop_app.engine.handlers.table import handles
 from desktop_app.engine.refusals import Refused, say
+from desktop_app.launch import FONT_FILE
 from desktop_app.protocol import events, requests
 from local_tools.actions import report
 from local_tools.guards.guard import Asker, Halted
@@ -90,6 +91,18 @@ def page(job: Job, request: requests.GetPage) -> events.Page:
     boxes = source.boxes if number == source.page else ()
     png = base64.b64encode(shown.png).decode()
     return events.Page(png=png, page=number, pages=shown.pages, size=shown.size, boxes=boxes)
+
+
+@handles(requests.GetFont)
+def font(job: Job, request: requests.GetFont) -> events.Done:
+    import pymupdf
+
+    from local_tools.documents.pdf_lock import PDF_LOCK
+
+    path = job.engine.library.home / FONT_FILE
+    with PDF_LOCK:
+        report.replace_file(path, pymupdf.Font("cjk").buffer)  # type: ignore[no-untyped-call]
+    return events.Done(path=str(path))
 
 
 @handles(requests.Export)
