@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import locale
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -139,3 +140,8 @@ def _checked(model: type[Model], values: Json, path: Path) -> Model:
         return model.model_validate(values)
     except ValidationError as error:
         raise BadSettings(f"{path.name}: {first_problem(error)}.") from None
+
+
+def system_language() -> Literal["en", "zh"]:
+    name = (locale.getlocale()[0] or "").lower()
+    return "zh" if name.startswith(("zh", "chinese")) else "en"

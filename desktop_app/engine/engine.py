@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import locale
 import logging
 import threading
 from collections.abc import Callable, Iterable
@@ -20,7 +19,7 @@ from desktop_app.engine.refusals import worded
 from desktop_app.engine.upkeep import Upkeep
 from desktop_app.launch import SAMPLE_MARK
 from desktop_app.protocol import events
-from desktop_app.settings import BadSettings, Settings, change, load
+from desktop_app.settings import BadSettings, Settings, change, load, system_language
 from desktop_app.voice.voice import Voice
 from local_tools.answer import Json
 from local_tools.language.normalise import Language
@@ -124,8 +123,3 @@ class Engine:
             job.settled.wait(2)
         self.questions.shutdown(wait=False)
         self.library.close()
-
-
-def system_language() -> Language:
-    name = (locale.getlocale()[0] or "").lower()
-    return "zh" if name.startswith(("zh", "chinese")) else "en"

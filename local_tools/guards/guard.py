@@ -96,7 +96,7 @@ class Guard:
         if (tool := active.get(call.tool)) is None:
             names = ", ".join(name for name, tool in active.items() if tool.for_model)
             raise Correctable(f"There is no active tool named {call.tool[:80]}. Choose from: {names}.")
-        arguments = tool.bind(converted(call.arguments, tool.schema))
+        arguments = tool.bind(converted(to_jsonable_python(call.arguments), tool.schema))
         return tool, arguments, ToolCall(tool=tool.name, arguments=to_jsonable_python(arguments))
 
     def _admit(self, tool: Tool, ctx: ToolContext) -> None:

@@ -53,7 +53,7 @@ def test_add_and_remove_relay_to_a_running_engine(run, drive, tmp_path, monkeypa
     window = drive()
     (tmp_path / "车间").mkdir()
     (tmp_path / "车间" / "scrap.csv").write_text("Date,Scrap\n2026-06-01,7\n2026-06-02,30\n", encoding="utf-8")
-    (tmp_path / "车间" / "broken.xlsx").write_bytes(b"not a workbook")
+    (tmp_path / "车间" / "broken.xlsx").write_bytes(b"PK\x03\x04" + bytes(50))
     monkeypatch.chdir(tmp_path)
     assert "1 of 2 files" in run("add", "车间")
     window.wait_for(events.Changed, subject="library")

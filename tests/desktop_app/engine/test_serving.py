@@ -11,6 +11,7 @@ from multiprocessing import AuthenticationError, connection
 import psutil
 import pytest
 
+from desktop_app.assistant import loop
 from desktop_app.assistant.planning import Finish
 from desktop_app.protocol import LONGEST_LINE, events, requests
 from local_tools.answer import Answer, ToolCall
@@ -122,7 +123,8 @@ def test_only_the_owner_can_reach_the_engine(drive, small_home):
     assert drive().ask(QUESTION).status == "answered"
 
 
-def test_memory_does_not_grow_with_conversations(drive):
+def test_memory_does_not_grow_with_conversations(drive, monkeypatch):
+    monkeypatch.setattr(loop.log, "disabled", True)  # pytest holds on to every record
     station = drive()
 
     def held_after(numbers):
