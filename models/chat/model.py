@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import threading
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -109,7 +110,8 @@ class ChatModel:
 
     @cached_property
     def _tokenizer(self) -> LLTokenizer:
-        return lltokenizer_from_vocab(self._runtime.vocabulary)
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # one for each token
+            return lltokenizer_from_vocab(self._runtime.vocabulary)
 
     def _logits(self, tokens: list[int], fixed: int, stop: Stop) -> NDArray[np.float32]:
         if len(tokens) > CONTEXT_TOKENS:

@@ -17,6 +17,7 @@ from local_tools.language.periods.period import DAY
 from local_tools.registry import Tool
 
 _GAP = "\x00"
+_BREAK = re.compile(f"[{_GAP},;、。]")
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def _is_placed(
         return True
     alone = name in tool.schema.get("required", ()) and not any(other in arguments for other in rivals)
     # The word before or after it must belong to this argument and to none of its rivals.
-    beside = [*terms_of(rest[:start].rpartition(_GAP)[2])[-1:], *terms_of(rest[end:].partition(_GAP)[0])[:1]]
+    beside = [*terms_of(_BREAK.split(rest[:start])[-1])[-1:], *terms_of(_BREAK.split(rest[end:])[0])[:1]]
     own, others = (
         vocabulary_of(_labels(tool, name)),
         vocabulary_of(text for other in rivals for text in _labels(tool, other)),

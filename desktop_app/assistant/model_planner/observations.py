@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 import re
-import unicodedata
 
 from desktop_app.assistant.model_planner.wording import data
 from local_tools.answer import Answer
@@ -17,7 +16,7 @@ _MARKUP = re.compile(r"</?[A-Za-z|!][^<>]{0,500}>")
 def cleaned(text: str, most: int) -> str:
     """One line without markup or control characters, so that it cannot pass for another line of the prompt."""
     head = _MARKUP.sub(" ", html.unescape(text[: 20 * most]))
-    head = "".join(sign for sign in " ".join(head.split()) if not unicodedata.category(sign).startswith("C"))
+    head = " ".join("".join(sign for sign in head if sign.isspace() or sign.isprintable()).split())
     left_out = max(0, len(head) - most) + max(0, len(text) - 20 * most)
     return head[:most] + (data("prompts/task")["cut"].format(count=left_out) if left_out else "")
 

@@ -1,0 +1,70 @@
+"""The real embedder and reranker."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from models.encoders.link import Link
+from models.loader import Models
+
+TEXTS = ["Change the hydraulic oil every 2000 hours.", "液压油每2000小时更换一次。", "The canteen opens at noon."]
+
+
+def test_vectors_are_unit_and_cross_languages(models):
+    vectors = models.embedder().embed(TEXTS)
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-4)
+    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
+
+
+def test_vectors_agree_with_stock_sentence_transformers(models):
+    from sentence_transformers import SentenceTransformer
+
+    stock = SentenceTransformer(str(models.store.path(models.manifest("embedding"))), device="cpu").float()
+    cosines = (stock.encode(TEXTS, normalize_embeddings=True) * models.embedder().embed(TEXTS)).sum(axis=1)
+    assert cosines.min() > 0.99
+
+
+def test_any_text_and_any_number_of_them(models):
+    embedder = models.embedder()
+    assert embedder.embed([]).shape == (0, embedder.embed(["", "\ud800", "油" * 100_000]).shape[1])
+    many = embedder.embed(TEXTS * 7)
+    assert (many[-3:] * many[:3]).sum(axis=1).min() > 0.995
+
+
+def test_reranking_puts_the_answer_first(models):
+    scores = models.reranker().score("how often is the oil changed", TEXTS[::-2])
+    assert scores[1] > scores[0]
+    assert len(models.reranker().score("nothing", [])) == 0
+
+
+def test_unloading_drops_the_model(models):
+    own = Models(models.store.folder)
+    own.reranker()
+    assert own.loaded("reranking") and not own.loading
+    own.unload("reranking")
+    assert not own.loaded("reranking")
+
+
+def test_the_process_is_replaced_when_it_dies_and_ends_with_its_last_model(monkeypatch):
+    script = """
+import sys, types
+networks = sys.modules["models.encoders.networks"] = types.ModuleType("networks")
+networks.load = lambda role, folder: __import__("os")
+from models.encoders.process import serve
+serve()
+"""
+    monkeypatch.setattr("models.encoders.link._COMMAND", (sys.executable, "-c", script))
+    link, model = Link(), ("embedding", "folder", 0)
+    first = link.ask(model, "getpid")
+    with pytest.raises(RuntimeError, match="no attribute"):
+        link.ask(model, "nonesuch")
+    with pytest.raises(RuntimeError, match="process ended"):
+        link.ask(model, "_exit", 1)
+    assert link.ask(model, "getpid") != first
+    process = link._process
+    link.shed()
+    assert process.poll() is None
+    link.release(model)
+    link.shed()
+    assert process.poll() is not None
