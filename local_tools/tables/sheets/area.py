@@ -12,6 +12,7 @@ from local_tools.tables.sheets.words import dimension_headed, has, is_word
 
 MOST_HEADER_ROWS = 4
 MOST_TITLES = 30
+LONGEST_TITLE = 300
 
 
 @lru_cache(maxsize=8192)
@@ -85,7 +86,7 @@ class Area:
                 else:
                     lines.append(text)
                     waiting = asks or (at % 2 == 0 and is_form_key(text))
-        return lines
+        return [line[:LONGEST_TITLE] for line in lines]
 
 
 @dataclass

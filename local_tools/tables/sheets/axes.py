@@ -13,7 +13,9 @@ from local_tools.tables.sheets.frame import Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import split_unit
 from local_tools.tables.sheets.stamps import clock_of, spelt, stamp_of, year_of
-from local_tools.tables.sheets.words import dimension_in, ends_with, has, is_weekday, is_word, pattern, plain
+from local_tools.tables.sheets.words import dimension_in, ends_with, finder, has, is_weekday, is_word, pattern, plain
+
+THING, CODE = "thing ", "-"  # how an axis of numbered things is keyed, before the word that they share
 
 
 @dataclass
@@ -38,6 +40,7 @@ def axes_of(columns: list[Series], context: Context, keys: Mapping[str, str]) ->
     """
     slots = [_slot(series, keys) for series in columns]
     _day_as_shift(slots)
+    _things_alike(slots)
     _date_bare_numbers(slots, context)
     spread = Counter(axis for axis, _ in {pair for slot in slots for pair in slot.at.items()})
     axes = [axis for axis in dict.fromkeys(axis for slot in slots for axis in slot.at) if spread[axis] > 1]
@@ -121,6 +124,35 @@ def _day_as_shift(slots: list[Slot]) -> None:
         for slot in slots[1:]:
             if slot.rest and "shift" not in slot.at and is_word("day_shift", text_of(slot.rest[-1])):
                 slot.at["shift"] = slot.rest.pop()
+
+
+def _things_alike(slots: list[Slot]) -> None:
+    """Columns, or groups of the same columns, for "Kiln 1" and "Kiln 2", for P-01 and S-02, or for each workshop."""
+    kinds: dict[str, list[Slot]] = {}
+    for slot in slots:
+        text = text_of(slot.rest[0]) if slot.rest and not slot.at and slot.series.mostly(NUMBERS) else ""
+        if kind := _kind_of_thing(text, grouped=len(slot.rest) > 1):
+            kinds.setdefault(kind, []).append(slot)
+    for kind, alike in kinds.items():
+        beneath: dict[Raw, list[Raw]] = {}
+        for slot in alike:
+            beneath.setdefault(slot.rest[0], []).extend(slot.rest[1:])
+        same = len({tuple(levels) for levels in beneath.values()}) == 1
+        named = kind != CODE or any(beneath.values())
+        if same and len(beneath) >= (2 if (named and has("thing", kind)) or any(beneath.values()) else 3):
+            for slot in alike:
+                slot.at[THING + kind] = slot.rest.pop(0)
+
+
+def _kind_of_thing(text: str, grouped: bool) -> str | None:
+    if not text or split_unit(text)[1] or any(has(kind, text) for kind in ("measure", "summed", "reading", "total")):
+        return None
+    if pattern("code").fullmatch(text):
+        return CODE
+    if found := pattern("stem").fullmatch(text):
+        return (found[1] or found[2]).strip()
+    place = [found[0] for found in finder("place").finditer(text) if found.end() == len(text) and found.start()]
+    return place[0] if place and grouped else None
 
 
 def _date_bare_numbers(slots: list[Slot], context: Context) -> None:

@@ -11,7 +11,7 @@ from local_tools.tables.sheets.filling import fill_down, fill_from_headings, fil
 from local_tools.tables.sheets.frame import Frame, Series
 from local_tools.tables.sheets.outline import Outline
 from local_tools.tables.sheets.totals import Totals
-from local_tools.tables.sheets.words import has
+from local_tools.tables.sheets.words import dimension_headed, has
 
 MOST_FOOTER_ROWS = 12
 
@@ -48,7 +48,7 @@ def frame_of(block: Block) -> Frame:
         for row in lone:
             others["unfilled" if places(outline.shapes[row], VALUES) else "note"].append(row)
     skipped = {reason: found for reason, found in others.items() if found and reason != "blank"}
-    return Frame(columns, rows, skipped, list(totals.disagreements()))
+    return Frame(columns, rows, skipped, unequal=list(totals.disagreements()))
 
 
 def _fate(outline: Outline, totals: Totals, shape: str) -> str:
@@ -103,16 +103,27 @@ def _cut_unfilled(outline: Outline, rows: list[int]) -> list[int]:
 
     usual = {at for at in (*outline.labels, *measures) if live and share(at, BLANKS) <= 0.1}
     words = set(outline.labels) - set(outline.dates) - set(outline.serials)
+
+    continued = any(places(shape).isdisjoint(outline.labels) for shape in live)  # real rows have no label either
+
+    def printed(shape: str) -> bool:
+        """A template may name each row's line or shift. A reason or a status was typed in."""
+        names = [outline.names[at] for at in places(shape) & words]
+        unknown = [name for name in names if not dimension_headed(name) and not has("day", name)]
+        return len(unknown) < 2 and not any(
+            has(kind, name) for name in unknown for kind in ("fault", "remark", "status")
+        )
+
     unfilled = set()
     for shape in idle:
         filled = places(shape)
-        bare = filled.isdisjoint(words) and (usual - filled or filled.isdisjoint(outline.labels))
+        bare = filled.isdisjoint(words) and (usual - filled or (filled.isdisjoint(outline.labels) and not continued))
         formulas_only = outline.dates and places(shape, ZERO) & measures and (usual & measures) - filled
-        if bare or formulas_only:
+        if bare or (formulas_only and printed(shape)):
             unfilled.add(shape)
     # Days yet to come. Zeros alone are real where zeros are usual, as in a count of accidents.
     never_zero = sum(share(at, ZERO) == 0 for at in usual & measures)
-    ahead = {shape for shape in idle if never_zero > 1 or (usual & measures) - places(shape)}
+    ahead = {shape for shape in idle if printed(shape) and (never_zero > 1 or (usual & measures) - places(shape))}
     end = len(rows)
     while live and set(outline.dates) & set(outline.leading) and end and shapes[rows[end - 1]] in ahead:
         end -= 1

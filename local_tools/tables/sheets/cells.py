@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from local_tools.language.units import unit_of
 from local_tools.tables.sheets.grid import Raw
-from local_tools.tables.sheets.stamps import clock_of, narrow, stamp_of
+from local_tools.tables.sheets.stamps import MOMENT, clock_of, narrow, stamp_of
 from local_tools.tables.sheets.words import finder, listed, plain
 
 # Each kind of cell is one letter, so that a row's shape is a short string that many rows share.
@@ -24,10 +24,13 @@ _AMOUNT = re.compile(
     r"(?P<after>-)? ?(?P<unit>[^\d\s()-][^()]{0,11}?)?(?(open)\))"
 )
 _POINT_DECIMAL = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?")
+# The commonest text that differs in every row, and is quick to tell from a date: "Jun-2026" ends in only four digits.
+_CODE = re.compile(r"[A-Za-z]{1,2}[-_]?\d[A-Za-z\d_-]*|[A-Za-z][A-Za-z\d_-]*\d{5}", re.ASCII)
 _SPAN = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
 _TWO_AMOUNTS = re.compile(r"(\d+) ?([^\d\s.]+) ?(\d+) ?([^\d\s.]+)")
 _KEY = re.compile(r"[^\d:]{1,24}:(?!//)")
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u202d\ufeff\x00"))
+_RUN = 200_000
 _SCALES = {"万": 1e4, "亿": 1e8}
 _SWAP_MARKS = str.maketrans(".,", ",.")
 
@@ -97,7 +100,9 @@ def kind_of(cell: Raw) -> str:
     if isinstance(cell, str):
         if _PLAIN_NUMBER.fullmatch(cell):
             return NUMBER if float(cell) else ZERO
-        return _kind_of_text(text_of(cell))
+        if MOMENT.fullmatch(cell):
+            return DATE
+        return TEXT if _CODE.fullmatch(cell) else _kind_of_text(text_of(cell))
     if isinstance(cell, int | float | timedelta):
         return NUMBER if cell else ZERO
     if isinstance(cell, date):
@@ -108,7 +113,7 @@ def kind_of(cell: Raw) -> str:
 def _kind_of_text(text: str) -> str:
     if not text:
         return EMPTY
-    if len(text) <= 48 and (not text[0].isalpha() or not _is_code(text)):
+    if len(text) <= 48:
         if amount := amount_of(text):
             return NUMBER if amount[0] else ZERO
         if stamp_of(text):
@@ -119,17 +124,6 @@ def _kind_of_text(text: str) -> str:
             return NUMBER
         return _kind_of_words(plain(text))
     return KEYED if _KEY.match(narrow(text[:30])) else TEXT
-
-
-def _is_code(text: str) -> bool:
-    """A quick way out for the commonest text that is different in every row."""
-    return (
-        text[-3:].isdigit()
-        and " " not in text
-        and text.isascii()
-        and not finder("total").match(text)
-        and (not text[:3].isalpha() or stamp_of(text) is None)
-    )
 
 
 def _kind_of_words(text: str) -> str:
@@ -147,8 +141,10 @@ def _kind_of_words(text: str) -> str:
 
 
 def kinds_of(column: list[Raw]) -> str:
-    kinds = {cell: kind_of(cell) for cell in set(column)}
-    letters = "".join(map(kinds.__getitem__, column))
+    letters = ""
+    for start in range(0, len(column), _RUN):
+        run = column[start : start + _RUN]
+        letters += "".join(map({cell: kind_of(cell) for cell in set(run)}.__getitem__, run))
     # A colon marks a note only where it is the exception.
     return letters.replace(KEYED, TEXT) if letters.count(KEYED) > max(8, len(letters) * 0.4) else letters
 

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import time, timedelta
+from itertools import islice
 from statistics import median
-from typing import Any
+from typing import Any, cast
 
 from local_tools.language.units import convert, convertible, unit_of
 from local_tools.tables.catalogue import Role
@@ -21,7 +22,7 @@ from local_tools.tables.sheets.grid import Grid, Raw
 from local_tools.tables.sheets.headers import Header, header_of
 from local_tools.tables.sheets.parts import MOST_SPELLINGS, UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
-from local_tools.tables.sheets.words import ends_with, has
+from local_tools.tables.sheets.words import ends_with, has, is_never_summed, pattern
 
 _COMMA_DECIMAL = re.compile(r"[-+]?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+|\d{4,},\d+|[\d. ]+[. ]\d{3},\d+)(?: ?\D{1,6})?")
 _POINT_DECIMAL = re.compile(r"[-+]?(?:[\d,]*\.(?:\d{1,2}|\d{4,})|0\.\d+|\d{4,}\.\d+|[\d,]+,\d{3}\.\d+)(?: ?\D{1,6})?")
@@ -62,7 +63,11 @@ class Typist:
             for blank in blanks:
                 del times[blank]
         if not times:
-            return _made(header, Role.LABEL, [None] * len(series.cells)) if header.name else None
+            return (
+                _made(replace(header, written=header.name), Role.LABEL, [None] * len(series.cells))
+                if header.name
+                else None
+            )
         typed = None
         if not series.label:
             typed = (
@@ -78,21 +83,23 @@ class Typist:
         private = roles.is_private(header.whole, [value for value in sample_of(typed.values) if value is not None])
         private = private and typed.column.role in (Role.LABEL, Role.NUMBER)
         typed.column = typed.column.model_copy(update={"filled": filled, "private": private})
+        if typed.column.role is not Role.NUMBER:
+            series.cells = []  # a million moments as written take 70 MB
         return typed
 
     def _dates(self, series: Series, header: Header) -> Typed | None:
         bare = re.sub(r"\(.*\)", "", header.name)
         expected = series.dates or (ends_with("date", bare) and not header.unit and not has("duration", bare))
-        expected = expected and not has("never_summed", bare) and not bare.lower().endswith("s")
+        expected = expected and not is_never_summed(bare) and not bare.lower().endswith("s")
         dates = read_dates(series.cells, header.written, self.context, expected=expected)
         if not dates:
             return None
-        days = [day.lstrip(UNSETTLED) for day in filter(None, set(dates.values))]
+        days = {day.lstrip(UNSETTLED)[:10] for day in dates.values if day}
         facts = {"grain": dates.grain, "order": dates.order, "doubt": dates.doubt, "low": min(days), "high": max(days)}
-        return _made(header, Role.DATE, list(dates.values), **facts)
+        return _made(header, Role.DATE, cast("list[Value]", dates.values), **facts)
 
     def _times(self, series: Series, header: Header, times: Counter[Raw]) -> Typed | None:
-        sample = list(times)[:SAMPLE]
+        sample = list(islice(times, SAMPLE))
         clocks = sum(clock_of(cell) is not None for cell in sample)
         spans = sum(seconds_of(cell) is not None for cell in sample)
         if spans:
@@ -107,7 +114,7 @@ class Typist:
             factor = unit.factor if unit and timed else 60
             lengths = {cell: _length(cell, factor) for cell in times}
             header = header if timed else replace(header, unit="min")
-            additive = not has("never_summed", header.name)
+            additive = not is_never_summed(header.name)
             return _made(header, Role.NUMBER, list(map(lengths.get, series.cells)), additive=additive)
         spelt = {cell: clock_of(cell) for cell in times}
         width = 5 if all(clock.endswith(":00") for clock in spelt.values() if clock) else 8
@@ -117,6 +124,7 @@ class Typist:
     def _numbers(self, series: Series, header: Header, times: Counter[Raw]) -> Typed | None:
         comma = (_decimal_marks(series.cells) or self.lead) > 0
         sample: list[Raw] = [cell for cell in sample_of(series.cells) if cell is not None] or list(times)[:SAMPLE]
+        sample = [cell for cell in sample if not pattern("bound").fullmatch(str(cell))]  # "<10" has no value
         read = [amount for cell in sample if (amount := amount_of(cell, comma))]
         counted = bool(header.unit) or any(has(kind, header.whole) for kind in ("summed", "reading", "never_summed"))
         if len(read) < len(sample) * (0.5 if counted else 0.8) or not read:
@@ -191,12 +199,13 @@ def _made(header: Header, role: Role, values: list[Value], **facts: Any) -> Type
 
 
 def _labels(cells: list[Raw], header: Header, times: Counter[Raw]) -> Typed:
-    spelt: dict[Raw, Value] = {cell: label_of(cell) for cell in times}
+    if len(times) > MOST_SPELLINGS:
+        return _made(header, Role.LABEL, list(map(label_of, cells)))
+    spelt = {cell: label_of(cell) for cell in times}
     spellings: Counter[str] = Counter()
-    if len(times) <= MOST_SPELLINGS:
-        for cell, label in spelt.items():
-            if isinstance(label, str):
-                spellings[label] += times[cell]
+    for cell, label in spelt.items():
+        if isinstance(label, str):
+            spellings[label] += times[cell]
     return _made(header, Role.LABEL, list(map(spelt.get, cells)), spellings=dict(spellings))
 
 

@@ -18,8 +18,10 @@ _PERIODS = [
     re.compile(rf"(?<!\d)(?:{form})(?!\d)", re.IGNORECASE)
     for form in (stamps.SURE[0], _MONTH_RANGE, *stamps.SURE[1:], *stamps.COMPACT, _YEAR, r"(?P<day>\d\d?)日(?!报)")
 ]
-_VERSION = re.compile(r"[(（]\s*\d*\s*[)）]|(?<![a-z])(?:v|rev ?)\d+(?:\.\d+)*|(?<![a-z])sheet ?\d+|工作表\d+", re.I)
+_VERSION = pattern("version")
 _SEPARATORS = re.compile(r"\s+[-–—|]\s+|\s{2,}|[:：]")
+_NOT_LABELS = ("sign_off", "as_of", "date", "unit", "form_number", "total", "statistic")
+_NUMBERED_THING = re.compile(rf"(?:{finder('thing').pattern})[ _#-]?\d\d?(?=[ _-]+(?:[a-z]|20\d\d))", re.IGNORECASE)
 _BARRIER = "\x00"
 _EDGES = " -–—_,，.、:：|~()（）"
 _KEYED = re.compile(r"([^\s:：\d][^:：\d]{0,15})[:：]\s*([^:：]+?)(?=\s+[^\s:：]+[:：]|$)")
@@ -38,7 +40,7 @@ def periods_in(text: str) -> tuple[list[Stamp], str]:
         return " " * len(match[0])
 
     # In "Line 1 June 2026" the 1 is the line's.
-    rest = pattern("numbered_thing").sub(lambda match: f"{match[0]}{_BARRIER}", narrow(text))
+    rest = _NUMBERED_THING.sub(lambda match: f"{match[0]}{_BARRIER}", narrow(text))
     for form in _PERIODS:
         rest = form.sub(take, rest)
     rest = rest.replace(_BARRIER, "")
@@ -98,7 +100,7 @@ class Context:
         titles = [("title", _common(periods_in(line)[0])) for line in lines if len(line) < 120]
         sheet = [("sheet", self._sheet_period())]
         outer = [("file", _common(periods_in(name)[0])) for name in (self.file, *filter(self._is_period, self.folders))]
-        ordered = (sheet + titles if self.alone else titles + sheet) + outer
+        ordered = (sheet + titles if self.alone else titles[::-1] + sheet) + outer
         years = {stamp.year for _, stamp in ordered if stamp.year}
         return [
             (source, stamp.as_year() if stamp.day_or_year and self._means_year(source, stamp, years) else stamp)
@@ -160,7 +162,7 @@ class Context:
         return {
             key.strip(): value.strip()
             for key, value in pairs
-            if value.strip("_ ") and not any(has(kind, key) for kind in ("sign_off", "as_of", "date", "unit"))
+            if value.strip("_ ") and (dimension_headed(key) or not any(has(kind, key) for kind in _NOT_LABELS))
         }
 
     @cached_property
@@ -168,9 +170,9 @@ class Context:
         """The line, machine and so on that all rows share: the column's name if one is written, and its value."""
         found: dict[str, tuple[str, str]] = {}
         for key, value in self.keyed.items():
-            if (dimension := dimension_headed(key)) and len(key) <= 12:
+            if (dimension := dimension_headed(key)) and len(key) <= 12 and not periods_in(value)[0]:
                 found.setdefault(dimension, (key, value))
-        for text in (self.sheet, *self.headlines, self.file):
+        for text in self._names():
             subject = subject_of(text)
             for dimension in WORDS["dimensions"]:
                 matches = list(pattern(dimension).finditer(subject))
@@ -179,6 +181,11 @@ class Context:
                     found.setdefault(dimension, ("", subject if whole else matches[0][0]))
         found.pop("quarter", None)
         return found
+
+    def _names(self) -> list[str]:
+        """The most particular first."""
+        names = [self.sheet, *self.headlines] if self.alone else [*self.headlines[::-1], self.sheet]
+        return [*names, self.file]
 
     def without_dimensions(self, text: str) -> str:
         subject = subject_of(text)
@@ -193,8 +200,7 @@ class Context:
         parts = [[self.without_dimensions(part) for part in _SEPARATORS.split(line)] for line in lines]
         titles = [_most_telling(kept) for line in parts if (kept := [part for part in line if _is_name(part)])]
         names = [
-            *titles[:1] * self.alone,
-            *titles[-1:] * (not self.alone),
+            *(sorted(titles, key=lambda title: not _is_telling(title))[:1] if self.alone else titles[::-1][:2]),
             *map(self.without_dimensions, (self.sheet, self.file)),
         ]
         return list(dict.fromkeys(filter(_is_name, names)))
@@ -202,11 +208,11 @@ class Context:
     @cached_property
     def unit(self) -> str | None:
         """The unit of a table that holds one quantity."""
-        for line in (*self.titles, self.sheet, *self.footnotes):
+        for line in (*self.titles[::-1], self.sheet, *self.footnotes):
             for found in pattern("unit_note").finditer(line):
                 if is_unit(unit := (found[1] or found[2]).rstrip(".。")):
                     return unit
-        names = (*self.headlines, *self.subjects, *map(measure_in, self.subjects))
+        names = (*self.headlines[:: 1 if self.alone else -1], *self.subjects, *map(measure_in, self.subjects))
         return next(filter(None, (split_unit(name)[1] for name in names if name)), None)
 
 
@@ -216,11 +222,15 @@ def _is_name(text: str) -> bool:
 
 def _most_telling(parts: list[str]) -> str:
     """A title's subject, rather than the name of the firm or site beside it."""
-    telling = [part for part in parts if any(has(kind, part) for kind in ("paperwork", "measure", "summed"))]
-    return (telling or parts)[-1]
+    return (list(filter(_is_telling, parts)) or parts)[-1]
+
+
+def _is_telling(text: str) -> bool:
+    return len(text) < 60 and any(has(kind, text) for kind in ("paperwork", "register", "measure", "summed"))
 
 
 def measure_in(subject: str) -> str:
     """What a table of one quantity measures: "Monthly Gas Use by Area" measures "Gas Use"."""
     rest = finder("paperwork").sub(" ", pattern("breakdown").sub(" ", split_unit(subject)[0]))
+    rest = pattern("breakdown").sub(" ", rest)
     return _trimmed(rest)

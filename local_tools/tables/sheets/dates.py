@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from statistics import median_high
+from sys import intern
 from typing import Literal
 
 from local_tools.tables.sheets.cells import text_of
 from local_tools.tables.sheets.context import Context
+from local_tools.tables.sheets.frame import sample_of
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.parts import UNSETTLED, Grain
-from local_tools.tables.sheets.stamps import Stamp, names_years, stamp_of
-from local_tools.tables.sheets.words import has, language_for
+from local_tools.tables.sheets.stamps import Stamp, day_and_clock, names_years, stamp_of
+from local_tools.tables.sheets.words import ends_with, has, is_word, language_for
 
 Order = Literal["", "day", "month"]
 SERIALS = (25_000, 73_000)  # 1968 to 2099, as a spreadsheet counts days
+MIDNIGHT = "00:00:00"
+_SERIAL = re.compile(r"\d{5}(?:\.\d+)?")
 _EPOCH = datetime(1899, 12, 30)
 
 
@@ -30,31 +35,56 @@ class Dates:
 
 def read_dates(cells: list[Raw], header: str, context: Context, *, expected: bool) -> Dates | None:
     """None unless most cells are dates. Where they are `expected`, 6.3, 20260603 and a bare 3 are dates too."""
-    distinct: list[Raw] = [cell for cell in dict.fromkeys(cells) if cell is not None]
-    if not _mostly_dates(distinct[:200], header, context, expected):
+    sample: list[Raw] = [cell for cell in dict.fromkeys(sample_of(cells)) if cell is not None]
+    if not _mostly_dates(
+        sample or [cell for cell in dict.fromkeys(cells) if cell is not None], header, context, expected
+    ):
         return None
-    stamps: dict[Raw, Stamp] = {cell: stamp for cell in distinct if (stamp := _stamp(cell, header, context, expected))}
-    if len(stamps) < len(distinct) * 0.5:
-        return None
+    days, clocks = _apart(cells)
+    stamps = {day: stamp for day in dict.fromkeys(days) if (stamp := _stamp(day, header, context, expected))}
     if any(stamp.day_or_year for stamp in stamps.values()) and names_years(list(stamps.values())):
-        stamps = {cell: stamp.as_year() if stamp.day_or_year else stamp for cell, stamp in stamps.items()}
+        stamps = {day: stamp.as_year() if stamp.day_or_year else stamp for day, stamp in stamps.items()}
     order = _order(stamps.values(), header, context)
-    unsettled = [cell for cell, stamp in stamps.items() if stamp.order == "either"]
+    unsettled = [day for day, stamp in stamps.items() if stamp.order == "either"]
     if order == "month":
-        stamps.update({cell: stamps[cell].swapped() for cell in unsettled})
+        stamps.update({day: stamps[day].swapped() for day in unsettled})
     doubted = set() if order else set(unsettled)
-    timed = any(stamp.clock not in ("", "00:00:00") for stamp in stamps.values())
-    grain: Grain = "moment" if timed else "day" if any(stamp.day for stamp in stamps.values()) else "month"
     if all(stamp.year and stamp.month for stamp in stamps.values()):
-        spelt: dict[Raw, str | None] = {cell: _iso(stamp, timed, cell in doubted) for cell, stamp in stamps.items()}
-        values = list(map(spelt.get, cells))
+        values = list(map({day: _iso(stamp, day in doubted) for day, stamp in stamps.items()}.get, days))
     else:
-        whole = _completed(cells, stamps, context)
-        values = [stamp and _iso(stamp, timed, cell in doubted) for cell, stamp in zip(cells, whole, strict=True)]
-    days = {value for value in values[:5000] if value}
-    if grain == "day" and all(day.endswith("-01") for day in days) and (len(days) > 2 or _is_monthly(header)):
-        grain = "month"
-    return Dates(values, grain, order, text_of(unsettled[0]) if doubted else None) if any(values) else None
+        whole = _completed(days, stamps, context)
+        values = [stamp and _iso(stamp, day in doubted) for day, stamp in zip(days, whole, strict=True)]
+    known = set(filter(None, values))
+    firsts = all(day.endswith("-01") for day in known) and (len(known) > 2 or _is_monthly(header))
+    grain: Grain = "month" if (firsts and not doubted) or not any(stamp.day for stamp in stamps.values()) else "day"
+    if set(clocks) - {"", MIDNIGHT}:
+        grain, values = (
+            "moment",
+            [day and f"{day} {clock or MIDNIGHT}" for day, clock in zip(values, clocks, strict=True)],
+        )
+    return Dates(values, grain, order, text_of(unsettled[0]) if doubted else None) if known else None
+
+
+def _apart(cells: list[Raw]) -> tuple[list[Raw], list[str]]:
+    days: list[Raw] = []
+    clocks: list[str] = []
+    shared: dict[Raw, Raw] = {}
+    last: Raw = None
+    day, clock = last, ""
+    for cell in cells:
+        if cell is not last:
+            day, clock = day_and_clock(_from_serial(cell) or cell)
+            day, clock, last = shared.setdefault(day, day), intern(clock), cell
+        days.append(day)
+        clocks.append(clock)
+    return days, clocks
+
+
+def _from_serial(cell: Raw) -> datetime | None:
+    number = float(cell) if isinstance(cell, str) and _SERIAL.fullmatch(cell) else cell
+    if isinstance(number, int | float) and SERIALS[0] < number < SERIALS[1]:
+        return _EPOCH + timedelta(seconds=round(number * 86400))
+    return None
 
 
 def _is_monthly(header: str) -> bool:
@@ -77,22 +107,24 @@ def _stamp(cell: Raw, header: str, context: Context, expected: bool) -> Stamp | 
     if stamp and (stamp.sure or not expected):
         return stamp if stamp.year is None or stamp.year > 1904 else None
     text = text_of(cell)
-    if text.replace(".", "", 1).isdecimal() and SERIALS[0] < float(text) < SERIALS[1]:
-        moment = _EPOCH + timedelta(seconds=round(float(text) * 86400))
-        return Stamp(moment.year, moment.month, moment.day, str(moment.time()), sure=False)
+    if moment := _from_serial(cell):
+        return Stamp(moment.year, moment.month, moment.day, sure=False)
     if not expected:
         return None
     if text.rstrip("号").isdecimal() and len(text) <= 3:
         number = int(text.rstrip("号"))
-        if _is_monthly(header):
+        if is_word("month", header):
             return Stamp(month=number) if 1 <= number <= 12 else None
-        return Stamp(day=number) if 1 <= number <= 31 and context.period.month and has("day", header) else None
+        dated = context.period.month and (is_word("day", header) or ends_with("whole_date", header))
+        return Stamp(day=number) if dated and 1 <= number <= 31 else None
     pieces = text.replace("/", ".").replace("-", ".").split(".")
     if language_for(header + context.sheet) == "zh" and len(pieces) == 3 and len(pieces[0]) == 2:
         year_first = stamp_of("20" + text)
         if year_first and len(pieces[2]) <= 2 and context.period.year in (None, year_first.year):
             return year_first
-    if isinstance(cell, float) and not cell.is_integer() and not has("day", header) and not _is_monthly(header):
+    if re.fullmatch(r"\d+\.\d+", text) and not (
+        is_word("day", header) or ends_with("whole_date", header) or is_word("month", header) or not header
+    ):
         return None
     return stamp or stamp_of(text)
 
@@ -200,9 +232,8 @@ def _within_month(found: list[Stamp | None], period: Stamp) -> list[Stamp | None
     return whole
 
 
-def _iso(stamp: Stamp, timed: bool, doubted: bool) -> str | None:
+def _iso(stamp: Stamp, doubted: bool) -> str | None:
     try:
-        day = date(stamp.year or 0, stamp.month or 0, stamp.day or 1).isoformat()
+        return UNSETTLED * doubted + date(stamp.year or 0, stamp.month or 0, stamp.day or 1).isoformat()
     except ValueError:
         return None
-    return f"{UNSETTLED * doubted}{day} {stamp.clock or '00:00:00'}" if timed else UNSETTLED * doubted + day

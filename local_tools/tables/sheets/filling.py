@@ -9,12 +9,12 @@ from local_tools.tables.sheets.cells import DATE, EMPTY, NUMBERS, TEXTS, kind_of
 from local_tools.tables.sheets.frame import Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.outline import Outline
-from local_tools.tables.sheets.words import dimension_in, has, listed
+from local_tools.tables.sheets.words import dimension_in, has, is_never_summed, listed
 
 
 def fill_merges(outline: Outline, columns: list[Series], rows: list[int]) -> None:
     """A merged quantity counts once. Anything else belongs to each row beside it."""
-    shared = [has("never_summed", name) or has("reading", name) for name in outline.names]
+    shared = [is_never_summed(name) or has("reading", name) for name in outline.names]
     for top, left, bottom, right in outline.area.merges:
         if top in outline.body and (left not in outline.measures or shared[left]):
             for at in range(bisect_left(rows, top), bisect_right(rows, bottom)):
@@ -33,6 +33,7 @@ def fill_from_headings(outline: Outline, columns: list[Series], rows: list[int],
 
 def fill_down(outline: Outline, columns: list[Series]) -> None:
     starts: set[int] = set()  # where a column further left begins a new group
+    words = [at for at in outline.leading if at not in outline.serials and at not in outline.dates]
     for at in outline.labels:
         values = columns[at].cells
         if marks := listed("ditto").intersection(values):
@@ -40,10 +41,16 @@ def fill_down(outline: Outline, columns: list[Series]) -> None:
                 values[index] = values[index - 1] if values[index] in marks else values[index]
         if at in outline.leading and outline.count(at, EMPTY):
             written = [index for index, value in enumerate(values) if text_of(value)]
-            if _is_written_once(outline, at, values, written, starts):
+            keyed = at not in outline.dates and any(_is_key(columns[left].cells) for left in words if left < at)
+            if not keyed and _is_written_once(outline, at, values, written, starts):
                 starts.update(written)
                 for start, stop in pairwise([*written, len(values)]):
                     values[start:stop] = [values[start]] * (stop - start)
+
+
+def _is_key(values: list[Raw]) -> bool:
+    """Where each row is a thing of its own, nothing to the right of its name makes groups."""
+    return len(set(values[:1000])) == len(values[:1000])
 
 
 def _is_written_once(outline: Outline, at: int, values: list[Raw], written: list[int], starts: set[int]) -> bool:

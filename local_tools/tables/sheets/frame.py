@@ -44,4 +44,5 @@ class Frame:
     columns: list[Series]
     rows: list[int]  # in the grid
     skipped: dict[str, list[int]] = field(default_factory=dict)  # rows, by reason
+    ahead: list[str] = field(default_factory=list)  # periods across that nobody has filled in
     unequal: list[tuple[int, str, float, float]] = field(default_factory=list)  # row, column, as written, as summed

@@ -19,7 +19,7 @@ from local_tools.tables.sheets.cells import (
     text_of,
 )
 from local_tools.tables.sheets.stamps import YEARS
-from local_tools.tables.sheets.words import is_weekday
+from local_tools.tables.sheets.words import is_weekday, is_word
 
 Columns = frozenset[int]
 
@@ -186,6 +186,12 @@ def _is_first_record(area: Area, row: int, valued: Columns, used: Columns) -> bo
     worded = [area.text(row, at) for at in places(shape, TEXTS) & valued]
     if row in area.axes or min(used) not in places(shape) or any(map(is_unit, worded)) or all(map(is_weekday, worded)):
         return False
+    if (
+        is_word("limit", area.texts(row)[0])
+        and not is_word("limit", "".join(area.texts(row - 1)[:1]))
+        and len(area.filled(row - 1)) >= len(used)
+    ):
+        return True
     labels = used - valued
     records = [other for other in range(row + 1, min(row + 40, area.height)) if is_record(area.shapes[other])]
     if any(area.columns[at][row] == area.columns[at][other] for at in labels & places(shape) for other in records):

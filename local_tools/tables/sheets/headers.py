@@ -6,15 +6,26 @@ import re
 from dataclasses import dataclass
 
 from local_tools.language.units import unit_of
-from local_tools.tables.sheets.area import Block
-from local_tools.tables.sheets.cells import is_unit, text_of
+from local_tools.tables.sheets.area import LONGEST_TITLE, Block
+from local_tools.tables.sheets.cells import is_blank, is_unit, text_of
 from local_tools.tables.sheets.grid import Raw
-from local_tools.tables.sheets.words import dimension_in, has, is_weekday, is_word, language_for, pattern, plain
+from local_tools.tables.sheets.words import (
+    dimension_in,
+    has,
+    is_never_summed,
+    is_weekday,
+    is_word,
+    language_for,
+    pattern,
+    plain,
+)
 
 _BRACKETED = re.compile(r"\s*[(（\[【]([^()（）\[\]【】]{1,16})[)）\]】]")
 _TRAILING = re.compile(r"(?:\s*[,，]\s*|_|\s+in\s+|\s+|(?<=[\u4e00-\u9fff])(?=[a-zA-Z%℃°])|(?<=\w)(?=%))([^\s_,，]+)$")
 _MONEY = re.compile(r"[$€£¥￥₹]")
-_UNLISTED = re.compile(r"(?:t|kg|g) ?[A-Z][A-Za-z]*\d\w*|[kM][VW][A-Za-z]{1,3}")  # tCO2, kVarh
+_UNLISTED = re.compile(
+    r"(?:t|kg|g) ?[A-Z][A-Za-z]*\d\w*|[kM][VW][A-Za-z]{1,3}|(?!pH)[cdmµμ][A-Z][a-z]?|[a-z]{1,3}[²³]|[万千][\u4e00-\u9fff]"
+)  # tCO2, kVarh
 _HAN_BREAK = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff(（])")
 _CHINESE, _ENGLISH = r"([\u4e00-\u9fff]{2,})", r"([A-Za-z][a-z][A-Za-z .]*)"
 _TWO_LANGUAGES = re.compile(rf"{_CHINESE}[ /]+{_ENGLISH}|{_ENGLISH}[ /]+{_CHINESE}")
@@ -37,6 +48,7 @@ def levels_of(block: Block) -> list[list[Raw]]:
     """Each column's header cells from the top, with a heading repeated over the columns that it spans."""
     area = block.area
     rows = [[area.cell(row, at) for at in range(area.width)] for row in block.header]
+    rows[1:] = [[None if is_blank(cell) and cell != "#" else cell for cell in row] for row in rows[1:]]
     for depth, row in enumerate(rows[:-1]):
         if any(merge.top == block.header[depth] and merge.right > merge.left for merge in area.merges):
             continue
@@ -48,7 +60,9 @@ def levels_of(block: Block) -> list[list[Raw]]:
                 row[at] = row[at - 1]
     if len(rows) > 1 and _are_units([text for cell in rows[-1] if (text := text_of(cell))], rows[-2]):
         rows[-1] = [f"({text_of(cell).strip('()（）[] ')})" if _only_unit(text_of(cell)) else cell for cell in rows[-1]]
-    elif len(rows) == 2 and all(_translates(*map(text_of, pair)) for pair in zip(*rows, strict=True)):
+    elif (len(rows) == 2 and all(_translates(*map(text_of, pair)) for pair in zip(*rows, strict=True))) or (
+        len(rows) == 2 and _is_wrapped(block)
+    ):
         rows = [[f"{text_of(upper)} {text_of(lower)}" for upper, lower in zip(*rows, strict=True)]]
     return [list(dict.fromkeys(row[at] for row in rows if text_of(row[at]))) for at in range(area.width)]
 
@@ -64,12 +78,21 @@ def _are_units(texts: list[str], above: list[Raw]) -> bool:
     return not lettered and sum(map(_only_unit, own)) > len(own) * 0.6
 
 
+def _is_wrapped(block: Block) -> bool:
+    """Whether each name is simply written on two lines."""
+    area, (upper, lower) = block.area, block.header
+    plain_cells = not any(merge.top in block.header for merge in area.merges) and area.axes.isdisjoint(block.header)
+    above, below = area.texts(upper), area.texts(lower)
+    varied = len(set(above)) * 2 > len(above) and len(set(below)) == len(below) and above[:1] != below[:1]
+    return plain_cells and area.filled(upper) == area.filled(lower) and varied
+
+
 def _translates(upper: str, lower: str) -> bool:
     return upper == lower == "" or (bool(upper and lower) and language_for(upper) != language_for(lower))
 
 
 def header_of(levels: list[Raw]) -> Header:
-    texts = [_HAN_BREAK.sub("", text_of(level)).strip("*:： ") for level in levels]
+    texts = [_HAN_BREAK.sub("", text_of(level)[:LONGEST_TITLE]).strip("*:： ") for level in levels]
     if len(texts) > 1 and _BRACKETED.fullmatch(texts[-1]):
         texts[-2:] = [" ".join(texts[-2:])]
     if not texts:
@@ -99,7 +122,12 @@ def split_unit(text: str) -> tuple[str, str | None]:
         return text, "%"
     if trailing := _TRAILING.search(text):
         name, unit = text[: trailing.start()], trailing[1]
-        if name and _looks_like_unit(unit) and _may_trail(name, unit, marked=trailing[0][0] in "_,，"):
+        if (
+            name
+            and _looks_like_unit(unit)
+            and (is_unit(unit) or "/" not in unit or is_unit(unit.split("/")[0]))
+            and _may_trail(name, unit, marked=trailing[0][0] in "_,，")
+        ):
             # "Overtime Hours" and "Scrap %" would lose their sense with their unit.
             return (text if unit == "%" or _is_spelt_out(unit) else name), unit
     name, _, unit = text.partition("/")
@@ -109,11 +137,11 @@ def split_unit(text: str) -> tuple[str, str | None]:
 
 
 def _looks_like_unit(text: str) -> bool:
-    sides = pattern("per").split(text)
-    per_something = (
-        len(sides) > 1 and is_unit(sides[0].strip()) and len(sides[0].strip()) > sides[0].isalpha() * sides[0].isascii()
-    )
-    return is_unit(text) or per_something or bool(_UNLISTED.fullmatch(text))
+    """A known unit, or one that is built like one: "£/unit", "cfu/g"."""
+    above, per, below = (side.strip() for side in text.replace(" per ", "/").partition("/"))
+    lettered = len(above) == 1 and above.isupper()  # "Y/N"
+    ratio = per and not lettered and (is_unit(above) or (is_unit(below) and len(above) <= 5 and below.islower()))
+    return is_unit(text) or bool(ratio) or bool(_UNLISTED.fullmatch(text))
 
 
 def _is_spelt_out(unit: str) -> bool:
@@ -143,5 +171,5 @@ def _unit_within(text: str) -> str | None:
     for word in words:
         unit = unit_of(word)
         if unit and unit.dimension in ("time", "energy", "mass") and (not word.isascii() or _is_spelt_out(word)):
-            return None if has("never_summed", text) else word
+            return None if is_never_summed(text) else word
     return None

@@ -151,6 +151,8 @@ def _body_end(area: Area, first: int, valued: Columns, header: list[int]) -> tup
 def _of_words(area: Area, start: int, stop: int, least: int) -> Iterator[Block]:
     """Tables of words alone, which only their evenness tells from notes."""
     for rows in _runs(area, start, stop):
+        if rows[-1] + 1 == stop < area.height and len(area.filled(rows[-1])) > 1:
+            continue  # notes that run straight into the next table's header
         widest = max(len(area.filled(row)) for row in rows)
         top = next(row for row in rows if len(area.filled(row)) >= widest * 0.75)
         used = frozenset[int]().union(*(area.filled(row) for row in rows if row >= top))
@@ -160,6 +162,10 @@ def _of_words(area: Area, start: int, stop: int, least: int) -> Iterator[Block]:
         fitting = [row for row in below if area.filled(row) <= named]
         even = sum(sum(bool(area.cell(row, at)) for at in named) * 2 >= len(named) for row in fitting)
         tabular = even + 1 >= least and even >= len(below) * 0.7
+        keyed = len(named) > 2 and fitting == below and all(min(named) in area.filled(row) for row in below)
+        tabular = tabular or (
+            keyed and len(below) >= least and sum(len(area.filled(row)) > 1 for row in below) * 2 > len(below)
+        )
         if area.axes.intersection(header):
             tabular = bool(fitting)
         elif len(named) == 1:

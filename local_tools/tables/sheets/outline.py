@@ -6,8 +6,10 @@ from collections import Counter
 
 from local_tools.tables.sheets.area import Block, is_note, places
 from local_tools.tables.sheets.cells import CLOCK, DATE, NUMBERS, TEXTS, TOTAL, VALUES, amount_of, kind_of
+from local_tools.tables.sheets.frame import SAMPLE
 from local_tools.tables.sheets.headers import header_of, levels_of
-from local_tools.tables.sheets.words import ends_with, has, is_word
+from local_tools.tables.sheets.roles import is_identifier
+from local_tools.tables.sheets.words import is_word
 
 
 class Outline:
@@ -26,7 +28,7 @@ class Outline:
         axes = block.area.axes.intersection(block.header)
         across = {at for at in used[1:] for row in axes if kind_of(block.area.cell(row, at)) in VALUES}
         self.dates = [at for at in used if at not in across and self._is_dated(at)]
-        self.measures = [at for at in used if at not in self.dates and self._is_measure(at)]
+        self.measures = [at for at in used if at not in self.dates and self._is_measure(at, at in across)]
         self.serials = [at for at in used if is_word("row_number", self.names[at])]
         self.labels = [at for at in used if at not in self.measures]
         self.leading = [at for at in self.labels if at < min([*self.measures, *across], default=2)] or self.labels[:1]
@@ -45,8 +47,8 @@ class Outline:
         dates, numbers = self.count(at, DATE), self.count(at, NUMBERS)
         return dates + numbers * numbered > self.count(at, TEXTS) + numbers * (not numbered)
 
-    def _is_measure(self, at: int) -> bool:
-        name = self.names[at]
-        naming = ends_with("identifier", name) and not has("counting", name) and len(self.levels[at]) < 2
-        sure = naming and (is_word("row_number", name) or ((at < 2 or not ends_with("countable", name)) and at < 4))
-        return self.count(at, NUMBERS) > self.count(at, TEXTS + CLOCK) and not sure
+    def _is_measure(self, at: int, across: bool) -> bool:
+        if self.count(at, NUMBERS) <= self.count(at, TEXTS + CLOCK):
+            return False
+        rows = [row for row in self.body[:SAMPLE] if self.shapes[row][at] in NUMBERS and TOTAL not in self.shapes[row]]
+        return across or not (rows and is_identifier(self.names[at], [self.number(row, at) for row in rows]))

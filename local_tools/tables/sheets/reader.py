@@ -23,12 +23,14 @@ from local_tools.tables.sheets.layout import blocks_in
 from local_tools.tables.sheets.parts import CHUNK_ROWS, MANIFEST, ROWS, Facet, Part, Value
 from local_tools.tables.sheets.remarks import remark, remarks_on
 from local_tools.tables.sheets.reshape import reshaped
+from local_tools.tables.sheets.roles import is_level
 from local_tools.tables.sheets.textual import text_grids
 from local_tools.tables.sheets.words import (
     dimension_headed,
     dimension_in,
     has,
     implied_name,
+    is_word,
     language_for,
     pattern,
     plain,
@@ -106,7 +108,7 @@ def _cuts(grid: Grid, outer: Context) -> Iterator[_Cut]:
     for block in blocks:
         frame = frame_of(block)
         if frame.rows:
-            titles = block.titles + _inherited(block, blocks)
+            titles = _inherited(block, blocks) + block.titles
             context = replace(outer, sheet=grid.name, titles=titles, footnotes=block.footnotes, alone=len(blocks) == 1)
             yield _Cut(frame, context, grid)
 
@@ -155,7 +157,9 @@ def _keys(cuts: list[_Cut]) -> dict[str, str]:
 
 def _typed(frame: Frame, context: Context, grid: Grid, language: Language) -> Found | None:
     columns = Typist(frame, context, grid).columns()
-    if not any(typed.column.filled for typed in columns):
+    filled = [typed.column for typed in columns if typed.column.filled]
+    printed = all(column.role is Role.DATE or is_word("row_number", column.name) for column in filled)
+    if not filled or (printed and len(filled) < len(columns)):
         return None
     _name_the_nameless(columns, language)
     period, firm = _period(context, columns)
@@ -195,12 +199,11 @@ def _period(context: Context, columns: list[Typed]) -> tuple[str | None, bool]:
     period = context.period if context.period.month else context.as_of
     if not period.year or not period.month:
         return None, False
-    names = [f"{typed.column.heading} {typed.column.name}" for typed in columns]
-    flows = any(typed.column.additive and not has("level", name) for typed, name in zip(columns, names, strict=True))
-    titled = any(source != "file" and stamp.month for source, stamp in context.mentions)
+    flows = any(typed.column.additive and not is_level(typed.column.name, typed.column.heading) for typed in columns)
+    exported = all(source == "file" for source, _ in context.mentions) and has("as_of", context.file)
     listing = any(has("register", subject) or has("level", subject) for subject in context.subjects)
     dated = any(typed.column.role is Role.DATE for typed in columns)
-    firm = bool(context.period.month) and not dated and flows and (titled or not period.day) and not listing
+    firm = bool(context.period.month) and not dated and flows and not exported and not listing
     return f"{period.year}-{period.month:02}" + (f"-{period.day:02}" if period.day else ""), firm
 
 

@@ -34,6 +34,8 @@ def remarks_on(frame: Frame, columns: list[Typed], context: Context, numbers: Se
     yield remark("read", "read", sheet, count=len(frame.rows), first=first, last=last, columns=names)
     for reason, rows in frame.skipped.items():
         yield remark("skipped", reason, sheet, rows=_ranges(sorted(numbers[row] for row in rows)))
+    if frame.ahead:
+        yield remark("skipped", "ahead", sheet, columns=", ".join(frame.ahead))
     for row, name, written, summed in frame.unequal:
         yield remark(
             "doubt",

@@ -9,10 +9,20 @@ from statistics import fmean, pstdev
 from typing import TypeVar
 
 from local_tools.language.units import unit_of
-from local_tools.tables.sheets.words import ends_with, finder, has, is_word, pattern, plain
+from local_tools.tables.sheets.words import (
+    dimension_in,
+    ends_with,
+    finder,
+    has,
+    is_never_summed,
+    is_word,
+    pattern,
+    plain,
+)
 
 Key = TypeVar("Key")
 _SUMMED_DIMENSIONS = {"time", "mass", "energy", "volume", "count", "money", "area", "length"}
+_FINE_UNITS = {"mm", "μm", "cm", "in", "g", "ms"}  # which measure one piece
 _PERSONAL_NUMBER = re.compile(r"1[3-9]\d{9}|\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]|\d{3}-\d\d-\d{4}|\+\d[\d -]{9,16}")
 
 
@@ -24,34 +34,49 @@ def is_identifier(name: str, numbers: Sequence[float]) -> bool:
         return len(set(numbers)) == len(numbers)
     if is_word("row_number", name) or re.match(r"no\.? (?!of)", plain(name)):
         return True
-    if has("counting", name) or not ends_with("identifier", name):
+    if has("counting", name) or not ends_with("identifier", name) or dimension_in(name):
         return False
-    if ends_with("countable", name) or (plain(name).endswith("s") and not plain(name).endswith("ss")):
+    if pattern("per").search(name) and has("summed", name):
+        return False
+    if ends_with("countable", name) or re.search(r"[^su]s$", plain(name)):
         singular = not plain(name).endswith("s")
         return singular and min(numbers) > 0 and not any(has(kind, name) for kind in ("summed", "measure"))
-    return not (ends_with("summed", re.sub(r"\W*\w+\W*$", "", name)) and name.isascii())  # "Scrap no."
+    if ends_with("few", name):  # "Night shift" heads an output
+        return max(numbers) < 100 or is_word("few", name)
+    counted = ends_with("count_or_code", name) and has("summed", name)  # "Scrap no."
+    return not counted or len(set(numbers)) == len(numbers) > 3
 
 
 def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[float]) -> bool:
-    if unit and (unit == "%" or pattern("per").search(unit)):
-        return False
-    if has("never_summed", re.sub(r"(?i)\bmins?\b", "", name) if has("duration", name) else name):
-        return False
-    if is_word("fixed", name):
+    if (unit and (unit == "%" or pattern("per").search(unit))) or is_never_summed(name):
         return False
     if set(numbers) <= {0, 1}:
         return True
     known = unit_of(unit) if unit else None
     for text in (name, heading):
-        if _last("reading", text) > _last("summed", text) or has("never_summed", text):
+        energy = known is not None and known.dimension == "energy"  # "Peak kWh"
+        if (_last("reading", text) > _last("summed", text) and not energy) or is_never_summed(text):
             return False
         if has("summed", text):
             return True
+    if _is_counter(numbers):
+        return False
     if known:
-        return known.dimension in _SUMMED_DIMENSIONS and known.symbol not in ("mm", "μm", "cm", "in", "g", "ms")
+        return known.dimension in _SUMMED_DIMENSIONS and known.symbol not in _FINE_UNITS
     # Measurements cluster around a value; amounts vary widely or are whole.
     whole = all(number == int(number) for number in numbers)
     return whole or len(numbers) < 3 or pstdev(numbers) > abs(fmean(numbers)) * 0.15
+
+
+def _is_counter(numbers: Sequence[float]) -> bool:
+    """A meter that only ever goes up."""
+    return len(set(numbers)) >= 10 and list(numbers) == sorted(numbers)
+
+
+def is_level(name: str, heading: str) -> bool:
+    """A stock or a balance, as against what was put into it or taken out."""
+    flow = max(_last(kind, name) for kind in ("subjects.inward", "subjects.outward", "flow"))
+    return _last("level", name) > flow or (flow < 0 and has("level", heading))
 
 
 def _last(kind: str, text: str) -> int:

@@ -43,11 +43,9 @@ _SHORT = (
 )
 _FORMS = [(re.compile(form), form in SURE) for form in (*SURE, *COMPACT, *_SHORT)]
 _HALF = f"{WORDS['patterns']['morning']}|{WORDS['patterns']['afternoon']}"
-_CLOCK = re.compile(
-    rf"(?:({_HALF}) ?)?(?<![\d:])(\d\d?)[:时点](\d\d)分?(?::?(\d\d)(?:[.,]\d+)?秒?)?"
-    rf" ?({_HALF})?(?:z| ?[+-]\d\d:?\d\d| utc)?$"
-)
-_ISO_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[ T]((?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)")
+_SECONDS = r"(?::?(\d\d)(?:[.,]\d+)?秒?(?:z| ?[+-]\d\d:?\d\d| utc)?)?"
+_CLOCK = re.compile(rf"(?:({_HALF}) ?)?(?<![\d:])(\d\d?)[:时点](\d\d)分?{_SECONDS} ?({_HALF})?$")
+MOMENT = re.compile(r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[ T]((?:[01]\d|2[0-3]):[0-5]\d)(:[0-5]\d)?", re.ASCII)
 
 
 class Stamp(NamedTuple):
@@ -56,7 +54,6 @@ class Stamp(NamedTuple):
     year: int | None = None
     month: int | None = None
     day: int | None = None
-    clock: str = ""
     order: Literal["", "day", "month", "either"] = ""  # which came first, where both were numbers; "either" is day
     sure: bool = True  # false where only a header can tell that it is a date
     day_or_year: bool = False  # "Jun 26"
@@ -73,18 +70,23 @@ def narrow(text: str) -> str:
 
 
 def stamp_of(cell: Raw) -> Stamp | None:
+    """The date in a cell, whatever time of day follows it."""
+    day, _ = day_and_clock(cell)
+    if isinstance(day, date):
+        return Stamp(day.year, day.month, day.day)
+    return _day_of(day) if isinstance(day, str) and len(day) <= 48 else None
+
+
+def day_and_clock(cell: Raw) -> tuple[Raw, str]:
+    """A cell less its time of day, and that time. A log has far fewer days than moments."""
     if isinstance(cell, datetime):
-        return Stamp(cell.year, cell.month, cell.day, cell.time().isoformat("seconds"))
-    if isinstance(cell, date):
-        return Stamp(cell.year, cell.month, cell.day)
+        return cell.date(), cell.time().isoformat("seconds")
     if not isinstance(cell, str) or len(cell) > 48:
-        return None
-    if moment := _ISO_MOMENT.fullmatch(cell):
-        text, clock = moment.groups()
-    else:
-        text, clock = _split_clock(narrow(cell).lower())
-    found = _day_of(text)
-    return Stamp(found[0], found[1], found[2], clock, *found[4:]) if found and clock else found
+        return cell, ""
+    if moment := MOMENT.fullmatch(cell):
+        return moment[1], moment[2] + (moment[3] or ":00")
+    day, clock = _split_clock(narrow(cell).lower())
+    return (day, clock) if clock else (cell, "")
 
 
 def year_of(cell: Raw) -> int | None:
@@ -123,7 +125,7 @@ def _split_clock(text: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=20_000)
 def _day_of(text: str) -> Stamp | None:
-    text = pattern("week_of").sub("", pattern("weekday").sub("", text)).strip(" ,()")
+    text = pattern("week_of").sub("", pattern("weekday").sub("", narrow(text).lower())).strip(" ,()")
     for form, sure in _FORMS:
         if (found := form.fullmatch(text)) and (stamp := stamp_from(found)):
             return stamp if sure else stamp._replace(sure=False)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 from lxml import etree
 
 from local_tools.library.shelf import Progress, Unreadable
@@ -19,7 +18,7 @@ from local_tools.tables.sheets.grid import MOST_COLUMNS, Grid, Merge, Raw, colum
 
 SEPARATORS = ",;\t|"
 # What Excel and WPS write, in Chinese and in western European Windows.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "big5hkscs", "cp1252"]
 _MARKUP = re.compile(r"\s*(?:<(?:\?xml|!doctype|!--|html|head|meta|body|table|style|div)|mime-version)", re.IGNORECASE)
 _SPREADSHEET_ML = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
@@ -30,7 +29,7 @@ def text_grids(path: Path, progress: Progress) -> Iterator[Grid]:
         with path.open(encoding=encoding, newline="") as file:
             start = file.read(200_000)
             file.seek(0)
-            if "\x00" in start.rstrip("\x00"):
+            if start.rstrip("\x00").count("\x00") > 1 + len(start) // 1000:
                 raise Unreadable("damaged", "neither a workbook nor text")
             if _MARKUP.match(start):
                 yield from _marked_up(file.read())
@@ -49,29 +48,25 @@ def text_grids(path: Path, progress: Progress) -> Iterator[Grid]:
 
 def _encoding_of(path: Path) -> str:
     with path.open("rb") as file:
-        start = file.read(4096)
-        telling = b"" if b"\x00" in start else b"".join(islice((line for line in file if not line.isascii()), 1, 500))
-        file.seek(0)
-        sample = b"".join(file.readlines(4096)) + telling if b"\x00" not in start else start
-    best = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1).best()
-    if best is None:
-        raise Unreadable("encoding", "")
-    return "utf_8_sig" if codecs.lookup(best.encoding).name in ("utf-8", "ascii") else best.encoding
+        # The first letter that tells may come a long way down.
+        sample = b"".join(file.readlines(4096)) + b"".join(islice(filterfalse(bytes.isascii, file), 500))
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise Unreadable("damaged", "neither a workbook nor text")
+    return encoding
 
 
 def _separator_of(start: str) -> str:
     """The one that cuts most lines into the same number of cells."""
 
-    def evenness(separator: str) -> tuple[float, int]:
+    def evenness(separator: str) -> tuple[int, bool]:
         rows = islice(csv.reader(io.StringIO(start[:60_000], newline=""), delimiter=separator), 200)
         widths = [len(row) for row in rows if any(row)]
-        width, times = max(Counter(w for w in widths if w > 1).items(), key=lambda pair: pair[::-1], default=(0, 0))
-        return times if times * 4 > len(widths) else 0, width
+        lines = max(Counter(width for width in widths if width > 1).values(), default=0)
+        # A comma that comes second to none may be a decimal mark.
+        return (lines, separator != ",") if lines * 4 > len(widths) else (0, separator == ",")
 
-    return max(
-        SEPARATORS,
-        key=lambda separator: (evenness(separator)[0], separator != ",") if evenness(separator)[0] else (0, False),
-    )
+    return max(SEPARATORS, key=evenness)
 
 
 def _refuse_runaway_quote(columns: list[list[Raw]]) -> None:

@@ -11,7 +11,7 @@ from itertools import pairwise, takewhile
 from local_tools.tables.sheets.area import is_record, places
 from local_tools.tables.sheets.cells import STATISTIC, TEXTS, TOTAL, amount_of
 from local_tools.tables.sheets.outline import Outline
-from local_tools.tables.sheets.words import dimension_in, has, is_word
+from local_tools.tables.sheets.words import dimension_in, has, is_never_summed, is_word
 
 MOST_SUMMED = 500  # rows that are added up for a subtotal with no word to mark it
 CLOSING_ROWS = 5
@@ -24,6 +24,10 @@ class Totals:
         self.outline, self.records = outline, records
         self.found: list[int] = []
         self.headings: list[int] = []  # those that stand above their records, and name their group
+        names = outline.names
+        self._summed = [
+            at for at in outline.measures if not is_never_summed(names[at]) and not has("reading", names[at])
+        ]
         self._labels = outline.usual.intersection(outline.labels) - set(outline.serials)
         self._labels |= {at for at in outline.leading[-1:] if outline.count(at, TEXTS) * 2 > outline.height}
 
@@ -39,7 +43,7 @@ class Totals:
         outline, filled = self.outline, places(shape)
         unlabelled = bool(outline.labels) and filled.isdisjoint(outline.labels)
         sparse = bool(self._labels.intersection(outline.leading) - filled) and outline.seen[shape] <= MOST_SUMMED
-        return bool(self._marks(shape) or (outline.measures and (unlabelled or sparse or self._misplaced(shape))))
+        return bool(self._marks(shape) or self._misplaced(shape) or (outline.measures and (unlabelled or sparse)))
 
     def runs_on(self, row: int) -> bool:
         """Whether the total just above has a row for each measure, and its word stands for this one too."""
@@ -66,11 +70,14 @@ class Totals:
             plainly = is_word("total", strong[0]) or not strong[0].isascii()
             return plainly or alone or bool(lacking) or self._sums_above(row, least=1) > 0
         if marks:
-            closing = all(map(self._marks, filter(places, outline.shapes[row : outline.body.stop][:CLOSING_ROWS])))
+            closing = all(
+                map(self._marks, filter(places, outline.shapes[row : min(row + CLOSING_ROWS, outline.body.stop)]))
+            )
             exact = is_word("statistic", outline.area.text(row, min(marks)))
             return bool(lacking or misplaced) or (alone and ((closing and exact) or self._sums_above(row) > 0))
         if misplaced:
-            return bool(dimension_in(outline.area.text(row, min(misplaced)))) or self._sums_above(row) > 0
+            text = outline.area.text(row, min(misplaced))
+            return bool(dimension_in(text)) or has("limit", text) or text.startswith("*") or self._sums_above(row) > 0
         last = row == outline.body.stop - 1
         if filled.isdisjoint(outline.labels):
             if last and lacking and (len(lacking) > 1 or self._exceeds(row)):
@@ -90,7 +97,8 @@ class Totals:
     def _sums(self, row: int, column: int) -> Iterator[tuple[float, int]]:
         """What a total in this row may be the sum of, and of how many: the records since each total before it."""
         end = bisect_left(self.records, row)
-        before = self.found[: bisect_left(self.found, row)][-40:]
+        earlier = bisect_left(self.found, row)
+        before = self.found[max(0, earlier - 40) : earlier]
         starts = sorted({0, *(bisect_left(self.records, total) for total in before)} - {end}, reverse=True)
         running, cells = 0.0, self.outline.area.columns[column]
         for stop, start in pairwise([end, *starts]):
@@ -101,16 +109,16 @@ class Totals:
             yield running, end - start
 
     def _written(self, row: int) -> list[int]:
-        return [at for at in self.outline.measures if self.outline.number(row, at)][:6]
+        return [at for at in self._summed if self.outline.number(row, at)][:6]
 
     def _sums_above(self, row: int, least: int = 2) -> int:
-        """How many of the row's numbers are sums of the records above, if at least half are."""
+        """How many of the row's numbers are sums of the records above, if most are."""
         written, number = self._written(row), self.outline.number
         agreeing = sum(
             any(rows >= least and math.isclose(total, number(row, at)) for total, rows in self._sums(row, at))
             for at in written
         )
-        return agreeing if agreeing * 2 >= len(written) else 0
+        return agreeing if agreeing * 2 > len(written) else 0
 
     def _sums_below(self, row: int) -> bool:
         """A group's own row may stand above its members, and carry their sum."""
@@ -137,10 +145,10 @@ class Totals:
         """Where the sheet's last total is not the sum of the records that were read."""
         outline = self.outline
         for row in [row for row in self.found if TOTAL in outline.shapes[row]][-1:]:
-            for at in outline.measures:
+            for at in self._summed:
                 written, name = outline.number(row, at), outline.names[at]
                 largest = max((abs(outline.number(other, at)) for other in self.records[-200:]), default=0)
-                if abs(written) <= largest or has("never_summed", name):
+                if abs(written) <= largest:
                     continue
                 sums = [total for total, _ in self._sums(row, at)]
                 if sums and not any(math.isclose(total, written, rel_tol=1e-4, abs_tol=0.51) for total in sums):

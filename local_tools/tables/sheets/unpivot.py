@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from itertools import takewhile
 
 from local_tools.language.normalise import Language
-from local_tools.tables.sheets.axes import Slot
-from local_tools.tables.sheets.cells import NUMBERS, is_blank, is_unit, text_of
+from local_tools.tables.sheets.axes import THING, Slot
+from local_tools.tables.sheets.cells import BLANKS, DATE, NUMBERS, ZERO, is_blank, is_unit, kind_of, text_of
 from local_tools.tables.sheets.context import Context, measure_in
 from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.frame import Frame, Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import header_of, split_unit
 from local_tools.tables.sheets.stamps import stamp_of
-from local_tools.tables.sheets.words import dimension_in, ends_with, has, implied_name, is_word, plain
+from local_tools.tables.sheets.words import dimension_in, ends_with, has, implied_name, is_never_summed, is_word, plain
 
 Levels = tuple[Raw, ...]
 
@@ -29,6 +31,7 @@ def unpivoted(
     for slot in across:
         measure = tuple(level for level in slot.rest if not _names_axis(text_of(level), names))
         groups.setdefault(tuple(slot.at[axis] for axis in axes), {}).setdefault(measure, slot.series)
+    ahead = _cut_periods_ahead(groups) if axes == ["date"] else []
     cells = [
         (place, row)
         for place, group in groups.items()
@@ -37,7 +40,7 @@ def unpivoted(
     ]
     rows = [row for _, row in cells]
     beside, amounts = _beside(frame, across, dated="date" in axes)
-    columns = [replace(series.only(rows), repeated=True) for series in beside]
+    columns = [replace(series.only(rows), levels=_own_side(series), repeated=True) for series in beside]
     for depth, axis in enumerate(axes):
         values = [place[depth] for place in groups]
         if axis == "date":
@@ -50,9 +53,32 @@ def unpivoted(
         spread = [groups[place][measure].cells[row] if measure in groups[place] else None for place, row in cells]
         levels, aliases = _value_header(list(measure), len(measures) == 1, context, language)
         columns.append(Series(levels, spread, measures[measure].source, aliases=aliases))
-    long = replace(frame, columns=columns, rows=[frame.rows[row] for row in rows])
+    long = replace(frame, columns=columns, ahead=ahead, rows=[frame.rows[row] for row in rows])
     labels = [series for series in beside if not series.mostly(NUMBERS) or _is_key(series)]
     return [long, Frame(labels + amounts, frame.rows)] if amounts and labels else [long]
+
+
+def _cut_periods_ahead(groups: dict[Levels, dict[Levels, Series]]) -> list[str]:
+    """Formulas at 0 under the last months are a template's, unless earlier months were all 0 too."""
+    kinds = {
+        place: {kind_of(cell) for series in group.values() for cell in series.cells} for place, group in groups.items()
+    }
+    idle = [place for place, found in kinds.items() if found.issubset(BLANKS + ZERO)]
+    ahead = list(takewhile(idle.__contains__, reversed(groups)))[::-1]
+    zeros = [place for place in ahead if ZERO in kinds[place]]
+    usual = any(ZERO in kinds[place] for place in idle if place not in ahead)
+    if len(zeros) < 2 or usual or len(groups) - len(ahead) < 2:
+        return []
+    for place in ahead:
+        del groups[place]
+    return [text_of(place[0]) for place in zeros]
+
+
+def _own_side(series: Series) -> list[Raw]:
+    """A corner cell names both the rows and the columns: "Machine \\ Month"."""
+    sides = [side.strip() for side in re.split(r"[\\/╲＼]| {2,}|\n", str(series.levels[-1]))] if series.levels else []
+    own = [side for side in sides if side and not is_word("date", side)]
+    return [own[0]] if len(own) == 1 < len(list(filter(None, sides))) and not series.mostly(DATE) else series.levels
 
 
 def _beside(frame: Frame, across: list[Slot], dated: bool) -> tuple[list[Series], list[Series]]:
@@ -69,9 +95,11 @@ def _beside(frame: Frame, across: list[Slot], dated: bool) -> tuple[list[Series]
             beside.append(series)
             continue
         spans = dated and any((found := dimension_in(text)) and found[0] in ("week", "quarter") for text in texts)
-        if spans or any(has("total", text) or (at > last and has("statistic", text)) for text in texts):
+        if spans or any(
+            has("total", text) or (at > last and (has("statistic", text) or has("percent", text))) for text in texts
+        ):
             continue
-        fixed = has("never_summed", series.name) or has("reading", series.name)
+        fixed = is_never_summed(series.name) or has("reading", series.name)
         (beside if fixed and at < last else amounts).append(series)
     return beside, amounts
 
@@ -94,6 +122,9 @@ def _axis_dates(cells: list[Raw], context: Context, language: Language) -> tuple
 
 
 def _axis_name(axis: str, across: list[Slot], language: Language, keys: Mapping[str, str]) -> str:
+    if axis.startswith(THING):
+        word = axis.removeprefix(THING)
+        return word if len(word) > 2 or not word.isascii() else implied_name("code", language)
     if axis == "code":
         return keys[plain(text_of(across[0].at[axis]))]
     shared = [text_of(level) for level in across[0].rest if all(level in slot.rest for slot in across)]

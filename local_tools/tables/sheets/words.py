@@ -69,6 +69,14 @@ def dimension_headed(header: str) -> str | None:
     return next((name for name in WORDS["dimensions"] if has(f"dimensions.{name}.headers", header)), None)
 
 
+def is_never_summed(name: str) -> bool:
+    """A rate, a price, a limit or the like. "Mins" are minutes, and so is "min" beside a word for a duration."""
+    text = pattern("each_period").sub("", plain(name))
+    if has("duration", text) or "mins" in text:
+        text = pattern("minutes").sub("", text)
+    return has("never_summed", text) or is_word("fixed", name) or bool(pattern("per_unit").search(name))
+
+
 def is_weekday(text: str) -> bool:
     return bool(pattern("weekday").fullmatch(text) or pattern("weekday_initial").fullmatch(text))
 

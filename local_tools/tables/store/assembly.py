@@ -17,7 +17,7 @@ from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.parts import UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
-from local_tools.tables.sheets.words import plain
+from local_tools.tables.sheets.words import is_word, plain
 from local_tools.tables.store import facets
 from local_tools.tables.store.corrections import Change
 from local_tools.tables.store.grouping import Group
@@ -39,10 +39,11 @@ class Assembly:
         changes: Mapping[str, Change],
         spelling: Mapping[str, str],
         orders: Mapping[int, str],
+        headers: Mapping[str, str],
     ) -> None:
         """`orders` says, for the files where some column can tell, whether day or month comes first."""
         self.db, self.group, self.members = db, group, group.members
-        self.changes, self.spelling, self.orders = changes, spelling, orders
+        self.changes, self.spelling, self.orders, self.headers = changes, spelling, orders, headers
         own = changes.get("", Change())
         subjects = [title for member in self.members for title in member.part.subjects]
         titles = [*(own.aliases or ()), *subjects, *(title for member in self.members for title in member.part.titles)]
@@ -51,7 +52,7 @@ class Assembly:
         rows = sum(member.part.rows for member in self.members)
         self.date = record_date(list(self.columns.values()), self.titles, rows) or facets.add_period(self.members)
         self._draft()
-        facets.add_names(self.members, self._overlaps())
+        facets.add_names(self.members, self._overlaps(), headers)
         self._draft()
         self.overlaps = self._overlaps()
 
@@ -75,6 +76,8 @@ class Assembly:
         others = [
             name for column in all_of for name in (column.name, *column.aliases) if plain(name) != plain(first.name)
         ]
+        if is_word("group", first.name) and (header := facets.header_for(first.spellings, self.headers)):
+            others.append(header)
         grains = {column.grain for column in alike}
         number = (change.role or role) is Role.NUMBER
         unit = unit if change.unit is None else change.unit or None

@@ -64,7 +64,9 @@ def _may_point(side: Side, master: Side) -> bool:
     if (vague or side[1].distinct < 2) and not _named_alike(side, master):
         return False
     # A short log names each line once only by chance.
-    by_chance = master[0].date is not None and (master[0].rows < 10 or not _is_coded(master[1]))
+    by_chance = master[0].date is not None and (
+        master[0].rows < 10 or not _is_coded(master[1]) or not _named_alike(side, master)
+    )
     return not by_chance and not has("remark", master[1].name)
 
 

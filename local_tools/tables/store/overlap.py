@@ -29,6 +29,7 @@ class Overlaps:
 
     def __post_init__(self) -> None:
         self._prints: dict[tuple[Member, tuple[str, ...]], tuple[array[int], list[str]]] = {}
+        self._idle: set[int] = set()
         self._spans = {member: self._span(member) for member in self.members}
         self._disputed: dict[Member, set[int]] = {member: set() for member in self.members}
 
@@ -63,9 +64,12 @@ class Overlaps:
         """A hash of each of a member's rows that fall on the other's days, by the row's place."""
         if (member, keys) not in self._prints:
             at = keys.index(self.date) if self.date in keys else None
+            numbers = [keys.index(c.key) for c in self.columns if c.key in keys and c.role is Role.NUMBER]
             hashes, days = self._prints[member, keys] = array("q"), []
             for row in self.rows(member, keys):
                 hashes.append(hash(repr(row)))
+                if numbers and not any(row[n] for n in numbers):
+                    self._idle.add(hashes[-1])
                 days.append("" if at is None else intern(str(row[at] or "")[:10]))
         (hashes, days), (low, high) = self._prints[member, keys], self._spans[other]
         return {
@@ -78,6 +82,11 @@ class Overlaps:
         """The share of rows that they have in common on the days that both cover, and how many."""
         keys = self._compared(one, other)
         ours, theirs = (Counter(self._within(a, b, keys).values()) for a, b in ((one, other), (other, one)))
+        # Two sites' logs agree on every day that nothing happened.
+        if ours.keys() - self._idle or theirs.keys() - self._idle:
+            ours, theirs = (
+                Counter({row: n for row, n in side.items() if row not in self._idle}) for side in (ours, theirs)
+            )
         common = (ours & theirs).total()
         return common / max(1, min(ours.total(), theirs.total())), common
 

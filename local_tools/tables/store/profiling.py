@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from local_tools.tables.catalogue import MOST_LISTED_VALUES, Column, Role
-from local_tools.tables.sheets.roles import find_ratio
+from local_tools.tables.sheets.roles import find_ratio, is_level
 from local_tools.tables.sheets.words import ends_with, has, is_word
 
 SAMPLE = 300
@@ -54,7 +54,7 @@ def related(columns: Sequence[Column], samples: Mapping[str, Sequence[Any]]) -> 
     units = next((c for c in columns if c.role is Role.LABEL and is_word("unit", c.name) and c.filled), None)
     changed = {}
     for column in numbers:
-        facts: dict[str, Any] = {"level": column.additive and has("level", f"{column.heading} {column.name}")}
+        facts: dict[str, Any] = {"level": column.additive and is_level(column.name, column.heading)}
         if not column.additive:
             facts["ratio_of"] = find_ratio(samples[column.key], summed)
         if units and not column.unit and not has("money", column.name) and _is_amount(column, len(numbers)):

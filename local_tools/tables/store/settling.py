@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from local_tools.language.normalise import fold
 from local_tools.tables.catalogue import Table
 from local_tools.tables.sheets.parts import Part
+from local_tools.tables.sheets.words import is_word
 from local_tools.tables.store.assembly import Assembly
 from local_tools.tables.store.corrections import Change, Description, Saved, Target
 from local_tools.tables.store.entries import Entry, Listing
@@ -19,7 +20,7 @@ from local_tools.tables.store.grouping import Group, digest, groups_of
 from local_tools.tables.store.joining import Side, joins_between
 from local_tools.tables.store.members import Stored
 
-_IDLE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+_IDLE_MARKS = re.compile(r"(?<!\d) | (?!\d)|[.。,;]$")
 PROBED_VALUES = 200
 
 
@@ -39,7 +40,7 @@ class Settler:
                 released.update(dict.fromkeys(saved.target.places, saved.change.released))
         hidden = [part for part in parts if part.part.hidden and not released.get(part.place)]
         shown = [part for part in parts if not part.part.hidden or released.get(part.place)]
-        builder = _Builder(db, corrections, self._spelling(shown), _orders(parts))
+        builder = _Builder(db, corrections, self._spelling(shown), _orders(parts), _headers(shown))
         everything = [builder.entry(group) for group in groups_of(shown)]
         workers = everything
         if any(part.restricted for part in shown):
@@ -65,7 +66,7 @@ class Settler:
                 times.update(column.spellings)
             times.update(facet.value for facet in stored.part.facets if facet.firm)
         known = self.label_keys
-        self.label_keys = {text: known.get(text) or _IDLE_SPACE.sub("", fold(text)) for text in times}
+        self.label_keys = {text: known.get(text) or _IDLE_MARKS.sub("", fold(text)) or text for text in times}
         variants: dict[str, list[str]] = defaultdict(list)
         for text, key in self.label_keys.items():
             variants[key].append(text)
@@ -85,11 +86,35 @@ def _orders(parts: list[Stored]) -> dict[int, str]:
     return {file: orders.pop() for file, orders in told.items() if len(orders) == 1}
 
 
+def _unheaded(stored: Stored) -> list[str]:
+    """Names of things that a part has no header for."""
+    columns = [column for column in stored.part.columns if is_word("group", column.name)]
+    return [*(facet.value for facet in stored.part.facets), *(text for column in columns for text in column.spellings)]
+
+
+def _headers(parts: list[Stored]) -> dict[str, str]:
+    """The header under which each such name is written elsewhere, in files that everyone may see."""
+    wanted = {name for stored in parts for name in _unheaded(stored)}
+    return {
+        text: column.name
+        for stored in parts
+        for column in stored.part.columns
+        if not stored.restricted and not column.private and not is_word("group", column.name)
+        for text in wanted & column.spellings.keys()
+    }
+
+
 class _Builder:
     def __init__(
-        self, db: Database, corrections: list[Saved], spelling: dict[str, str], orders: dict[int, str]
+        self,
+        db: Database,
+        corrections: list[Saved],
+        spelling: dict[str, str],
+        orders: dict[int, str],
+        headers: dict[str, str],
     ) -> None:
         self.db, self.corrections, self.spelling, self.orders = db, corrections, spelling, orders
+        self.headers = headers
         self.recipes: dict[str, str] = dict(db.execute("SELECT key, recipe FROM sheet_tables").fetchall())
         self.made: dict[str, str] = {}
 
@@ -102,7 +127,8 @@ class _Builder:
         saved = [one for one in self.corrections if one.target.matches(own_key, places, target.columns)]
         restricted = any(part.restricted for part in stored)
         spelling = dict(self._respelt(group))
-        recipe = digest([part.id for part in stored], saved, sorted(spelling.items()), group.kind)
+        headers = {name: self.headers[name] for part in stored for name in _unheaded(part) if name in self.headers}
+        recipe = digest([part.id for part in stored], saved, sorted(spelling.items()), headers, group.kind)
         key = own_key + "_s" * restricted
         while self.made.setdefault(key, recipe) != recipe:
             key += "x"
@@ -113,7 +139,7 @@ class _Builder:
             changes[one.column] = changes.get(one.column, Change()).then(one.change)
         ignored = changes.get("", Change()).ignored
         self.db.table(key).drop(ignore=True)
-        assembly = Assembly(self.db, group, changes, spelling, self.orders)
+        assembly = Assembly(self.db, group, changes, spelling, self.orders, headers)
         preferred = [one.change.prefer for one in saved if one.change.prefer]
         description = Description(
             table=assembly.build(key, preferred, answering=not hidden and not ignored),

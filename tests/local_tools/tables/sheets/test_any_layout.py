@@ -181,3 +181,37 @@ def test_gets_the_clean_table_back(plant, seed):
     assert caseless(rows) == caseless((str(day), *rest) for day, *rest in clerk.records)
     assert table.column(keys[clerk.labels[0]]).distinct == 3
     assert not plant.said("doubt")
+
+
+ODDMENTS = [
+    *[None] * 12,
+    *[0, 1, 2, 3, 12, 31, 2026, 6.1, -5, 1e300, 46000, True, "1,5", "12%", "5 kg", "1:30", "<10", "-", "0012"],
+    *[date(2026, 6, 1), date(2026, 6, 2), "6/1", "31/12/2025", "Jan", "Jun-26", "2026年", "3日", "Mon", "08:00", "Q1"],
+    *["Date", "Day", "Month", "Year", "日期", "Total", "小计", "Average", "Line 1", "Line 2", "Night", "Plan", "Unit"],
+    *["Item", "Qty (pcs)", "Yield %", "Line:", "Note: x", "void", "同上", "kg", "No.", "P-01", "(", "<", "<", "^", "^"],
+]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 3))
+def test_any_jumble_of_cells_is_read_or_passed_over(plant, seed):
+    chance = random.Random(seed)
+    for name in ("2026年6月.xlsx", "log.xlsx"):
+        sheets = {}
+        for sheet in chance.sample(["1", "2", "May", "Line 1", "汇总", "6.1", "Sheet1"], 3):
+            width, rows = chance.randint(1, 7), []
+            for _ in range(chance.randint(1, 5)):
+                row = [chance.choice(ODDMENTS) for _ in range(width)]
+                rows += [
+                    [chance.choice([cell, cell, chance.randint(0, 9)]) if n else cell for cell in row]
+                    for n in range(chance.randint(1, 3))
+                ]
+            sheets[sheet] = rows
+        plant.add(name, sheets)
+    for table in plant.tables:
+        rows = plant.rows(table)
+        assert len(rows) == table.rows
+        for column, values in zip(table.columns, zip(*rows, strict=True), strict=False):
+            kinds = {"number": float, "label": (str, int), "date": str, "time": str}[column.role]
+            assert all(isinstance(value, kinds) for value in values if value is not None)
+            if column.role == "date":
+                assert all(date.fromisoformat(value[:10]) for value in values if value)
