@@ -25,10 +25,7 @@ def calculate(turn: Turn, question: str, codes: Sequence[str], figures: Mapping[
     language = turn.ctx.language
     shown = [_shown(code, figures, turn) for code in codes]
     if len(codes) > 1:
-        text = say("which_reading", language, readings=say("or", language).join(shown))
-        return Finish(
-            Answer(status=Status.CLARIFY, text=text, choices=tuple(Choice(label=way, ask=way) for way in shown))
-        )
+        return _choice_of("which_reading", shown, turn)
     if any(step.problem and step.call.arguments.get("code") == codes[0] for step in turn.steps):
         return Finish(Answer(status=Status.CLARIFY, text=say("no_value", language, formula=shown[0])))
     reply = Reply(turn, question, [run_python], [name for name in figures if name in _operands(codes[0])])
@@ -38,13 +35,10 @@ def calculate(turn: Turn, question: str, codes: Sequence[str], figures: Mapping[
 
 
 def is_story(request: Request, figures: Mapping[str, Figure]) -> bool:
-    """Whether it asks for an amount and gives a few figures to work it out from, none of which is a date."""
-    dated = any(
-        mention.start <= number.start < mention.end for mention in request.periods for number in request.numbers
-    )
+    """Whether it asks for an amount and gives a few figures for it. One that names a period is about records."""
     count = len(request.numbers) + bool(figures and request.refers_back)
     worded = pattern("arithmetic").search(request.folded) and pattern("asks_amount").search(request.folded)
-    return bool(worded) and not dated and 2 <= count <= MOST_NUMBERS
+    return bool(worded) and not request.periods and 2 <= count <= MOST_NUMBERS
 
 
 def guess(turn: Turn, request: Request, figures: Mapping[str, Figure]) -> Decision:
@@ -54,9 +48,17 @@ def guess(turn: Turn, request: Request, figures: Mapping[str, Figure]) -> Decisi
     reply = Reply(turn, request.text, [run_python], results)
     reply.think()
     reply.act(run_python.name)
-    shown = _shown(reply.argument("code", _grammar(numbers)), figures, turn)
-    text = say("did_you_mean", turn.ctx.language, call=shown)
-    return Finish(Answer(status=Status.CLARIFY, text=text, choices=(Choice(label=shown, ask=shown),)))
+    codes = [reply.argument("code", _grammar(numbers))]
+    if len(numbers) == 2:
+        # A small model often picks the wrong one of these.
+        codes += [sign.join(numbers) for sign in (" * ", " / ") if sign == " / " or sign not in codes[0]]
+    return _choice_of("which_sum", [_shown(code, figures, turn) for code in dict.fromkeys(codes)], turn)
+
+
+def _choice_of(phrase: str, formulas: Sequence[str], turn: Turn) -> Finish:
+    text = say(phrase, turn.ctx.language, readings=say("or", turn.ctx.language).join(formulas))
+    choices = tuple(Choice(label=formula, ask=formula) for formula in formulas)
+    return Finish(Answer(status=Status.CLARIFY, text=text, choices=choices))
 
 
 def _grammar(numbers: Sequence[str]) -> str:

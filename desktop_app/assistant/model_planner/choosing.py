@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from desktop_app.assistant.model_planner.accounting import own_words
 from desktop_app.assistant.model_planner.request import Request, terms_of
 from desktop_app.assistant.model_planner.wording import data
+from local_tools.guards.toolbox import built_in_tools
 from local_tools.registry import Tool
 from models.loader import Models
 
@@ -44,7 +45,7 @@ class Shortlist:
             own = own_words(tool, tool.schema.get("properties", {}))
             candidates.append(Candidate(tool, nearness + sum(map(own.holds, terms)) / max(1, len(terms)) / 2))
         ranked = sorted(candidates, key=lambda candidate: -candidate.fit)[: request.ctx.limits.tools_offered]
-        return [candidate for candidate in ranked if candidate.fit >= FIT_OF_NONE - SAY_OF_MODEL]
+        return [candidate for candidate in ranked if candidate.fit >= _least_fit(candidate.tool)]
 
     def _embedded(self, texts: list[str]) -> NDArray[np.float32]:
         embedder = self._models.embedder()
@@ -58,6 +59,11 @@ def chosen(candidates: Sequence[Candidate], likelihoods: Sequence[float]) -> Too
     options = [*((candidate.tool, candidate.fit) for candidate in candidates), (None, FIT_OF_NONE)]
     scores = [fit + SAY_OF_MODEL * likelihood for (_, fit), likelihood in zip(options, likelihoods, strict=True)]
     return options[scores.index(max(scores))][0]
+
+
+def _least_fit(tool: Tool) -> float:
+    """The dispatcher knows the usual wordings of the built-in tools, whose words are also those of any plant."""
+    return FIT_OF_NONE if tool in built_in_tools() else FIT_OF_NONE - SAY_OF_MODEL
 
 
 def _texts(tool: Tool) -> list[str]:

@@ -47,7 +47,7 @@ def _is_number(schema: Json, tool: Tool) -> bool:
 
 
 def _is_padding(value: Any, name: str, tool: Tool) -> bool:
-    """With nothing for an optional argument, a small model is apt to copy half the sentence, or the tool's own words."""
+    """With nothing to give, a small model is apt to copy half the sentence, or the words that name the tool."""
     plains = alternatives(tool.schema["properties"][name], tool.schema)
     if not isinstance(value, str) or any("enum" in plain or "format" in plain for plain in plains):
         return False

@@ -13,7 +13,7 @@ from desktop_app.assistant.model_planner.choosing import Shortlist
 from desktop_app.assistant.model_planner.guesses import Guesses
 from desktop_app.assistant.model_planner.parts import from_tables, is_calculation, parts_of
 from desktop_app.assistant.model_planner.prompting import fixed_part
-from desktop_app.assistant.model_planner.request import Request
+from desktop_app.assistant.model_planner.request import Request, terms_of
 from desktop_app.assistant.model_planner.wording import say
 from desktop_app.assistant.planning import Act, Decision, Finish, Lack, Pass, Route, Step, Turn
 from local_tools.answer import Answer, Status, ToolCall
@@ -113,8 +113,11 @@ def _choosable(tools: Mapping[str, Tool]) -> list[Tool]:
 
 
 def _may_interrupt(turn: Turn, unused: tuple[str, ...]) -> bool:
-    """A guess takes the place of the dispatcher's reply only if it leaves fewer words unexplained."""
-    return not turn.unknown or len(unused) < len(turn.unknown)
+    """A guess takes the place of the dispatcher's reply only if it explains a word that the dispatcher could not."""
+    if not turn.unknown:
+        return turn.fallback is None or turn.fallback.status is not Status.CLARIFY
+    left = " ".join(unused)
+    return any(term.text not in left for word in turn.unknown for term in terms_of(word))
 
 
 def _last_figures(turn: Turn, names: list[str]) -> dict[str, Figure]:

@@ -64,14 +64,17 @@ class Request:
 
     @cached_property
     def numbers(self) -> list[Number]:
-        """Less those that are part of a filler, as in 看一下, or of a code or unit, as in M8 and m/s^2."""
-        filler = listed("words", "filler")
-        return [
-            number
-            for number in find_numbers(self.folded)
-            if not (number.spelled and self.folded[number.start : number.end + 1] in filler)
-            and not (self.folded[number.start].isdigit() and _JOINED.search(self.folded, 0, number.start))
-        ]
+        """Less those within a word, as in 一下 and 零件, or within a code or unit, as in M8 and m/s^2."""
+        words = {term.text for term in glossary().terms(self.text)}
+        words |= listed("words", "filler") | listed("calculations", "frame")
+
+        def is_within(number: Number) -> bool:
+            if self.folded[number.start].isdigit():
+                return _JOINED.search(self.folded[max(0, number.start - 2) : number.start]) is not None
+            pairs = (self.folded[max(0, at) : at + 2] for at in (number.start - 1, number.start))
+            return number.end - number.start == 1 and any(len(pair) == 2 and pair in words for pair in pairs)
+
+        return [number for number in find_numbers(self.folded) if not is_within(number)]
 
     @cached_property
     def names(self) -> list[str]:
