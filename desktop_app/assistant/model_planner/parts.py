@@ -12,11 +12,13 @@ from desktop_app.assistant.model_planner.wording import listed, pattern
 from local_tools.answer import Json, ToolCall
 from local_tools.context import ToolContext
 from local_tools.language.normalise import fold
+from local_tools.language.numerals import find_numbers
 from local_tools.language.wordfiles import any_of
 from local_tools.proposal import Proposal
 from local_tools.sandbox.values import Figure, figure_in
 
 LONGEST_SCALING = 40  # characters
+_LIKE_A_CODE = re.compile(r"\D*\d+(?:[-/x]\d+)+\W*")  # 6205-2 may be a part, and 8x20 a size
 _ANY_FIGURES = {"r1": Figure(1, None), "r2": Figure(1, None)}
 
 
@@ -70,7 +72,16 @@ def _scaled(ctx: ToolContext, question: str) -> Iterator[list[str]]:
                 yield [asked, calculation]
 
 
+def is_sum(ctx: ToolContext, question: str) -> bool:
+    """Whether a question is arithmetic on numbers that it gives, so that no table or manual need be consulted."""
+    return bool(find_numbers(fold(question))) and _is_plain_calculation(ctx, question)
+
+
 def is_worked_out(ctx: ToolContext, question: str) -> bool:
-    """Whether a question is a calculation or several steps, which no passage of a manual answers."""
+    """Whether a question that the tables cannot take whole is a calculation or several steps, so not for a manual."""
+    return _is_plain_calculation(ctx, question) or len(parts_of(ctx, question)) > 1
+
+
+def _is_plain_calculation(ctx: ToolContext, question: str) -> bool:
     figures = {name: figure for name, result in list(ctx.results.items())[-2:] if (figure := figure_in(result))}
-    return bool(readings(question, figures)) or len(parts_of(ctx, question)) > 1
+    return not _LIKE_A_CODE.fullmatch(fold(question)) and bool(readings(question, figures))
