@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QLibraryInfo, QTimer
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtMultimedia import QAudioSource
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -26,7 +25,7 @@ def check_window() -> dict[str, object]:
     application = QApplication(["linehand"] if screen else ["linehand", "-platform", "offscreen"])
     QWidget().winId()
     application.processEvents()
-    return {"screen": screen, "chinese": bool(QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese))}
+    return {"screen": screen}
 
 
 def check_microphone(chosen: str) -> dict[str, object]:

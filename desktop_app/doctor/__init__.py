@@ -1,0 +1,1 @@
+"""`linehand doctor`: checks a station, without touching its library."""

@@ -1,0 +1,1 @@
+"""The stages of building an installer. `packaging/build.py` runs them."""
