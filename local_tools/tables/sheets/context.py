@@ -147,7 +147,7 @@ class Context:
         if not dated.month:  # sheets numbered 1 to 12 in a year's workbook
             numbered = day and day <= 12 and year and "13" not in self.sheets
             return Stamp(year, day if numbered else None)
-        return Stamp(year, dated.month, day, order="either" if dated.order == "either" else "")
+        return Stamp(year, dated.month, day, order=dated.order)
 
     @cached_property
     def spans_years(self) -> bool:

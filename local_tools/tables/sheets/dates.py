@@ -141,7 +141,7 @@ def _order(found: Iterable[Stamp], header: str, context: Context) -> Order:
     if language_for(header + context.sheet + context.file) == "zh" and not any(year for year, _, _ in unsettled):
         return "month"
     months = {stamp.month for stamp in stamps if stamp.order != "either" and stamp.sure}
-    months = {context.period.month} if context.period.month and not context.period.order else months
+    months = {context.period.month} if context.period.month and context.period.order != "either" else months
     day_first = sum(second in months for _, _, second in unsettled)
     month_first = sum(first in months for _, first, _ in unsettled)
     if (

@@ -23,9 +23,10 @@ from local_tools.tables.sheets.words import (
 _BRACKETED = re.compile(r"\s*[(（\[【]([^()（）\[\]【】]{1,16})[)）\]】]")
 _TRAILING = re.compile(r"(?:\s*[,，]\s*|_|\s+in\s+|\s+|(?<=[\u4e00-\u9fff])(?=[a-zA-Z%℃°])|(?<=\w)(?=%))([^\s_,，]+)$")
 _MONEY = re.compile(r"[$€£¥￥₹]")
+# tCO2, kVarh, cP, dm², 万次
 _UNLISTED = re.compile(
-    r"(?:t|kg|g) ?[A-Z][A-Za-z]*\d\w*|[kM][VW][A-Za-z]{1,3}|(?!pH)[cdmµμ][A-Z][a-z]?|[a-z]{1,3}[²³]|[万千][\u4e00-\u9fff]"
-)  # tCO2, kVarh
+    r"(?:t|kg|g) ?[A-Z][A-Za-z]*\d\w*|[kM][VW][A-Za-z]{1,3}|[cdmµμ][A-Z][a-z]?|[a-z]{1,3}[²³]|[万千][\u4e00-\u9fff]"
+)
 _HAN_BREAK = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff(（])")
 _CHINESE, _ENGLISH = r"([\u4e00-\u9fff]{2,})", r"([A-Za-z][a-z][A-Za-z .]*)"
 _TWO_LANGUAGES = re.compile(rf"{_CHINESE}[ /]+{_ENGLISH}|{_ENGLISH}[ /]+{_CHINESE}")

@@ -44,13 +44,21 @@ class Facet(Frozen):
     firm: bool = False
 
 
+class Period(Frozen):
+    """The month or day that a sheet is for, should its rows have no dates of their own."""
+
+    start: str
+    monthly: bool = False
+    firm: bool = False  # it is plainly a report on that period, not a list that was printed then
+    order: Literal["", "day", "month", "either"] = ""
+
+
 class Part(Frozen):
     sheet: str
     hidden: bool = False
     subjects: tuple[str, ...] = ()  # what it is about, the best name first
     titles: tuple[str, ...] = ()
-    period: str | None = None  # 2026-06 or 2026-06-03, for rows with no date of their own
-    period_firm: bool = False
+    period: Period | None = None
     facets: tuple[Facet, ...] = ()
     columns: tuple[PartColumn, ...]
     rows: int

@@ -16,11 +16,12 @@ from local_tools.tables.sheets.body import frame_of
 from local_tools.tables.sheets.cells import text_of
 from local_tools.tables.sheets.columns import Typed, Typist
 from local_tools.tables.sheets.context import Context, periods_in
+from local_tools.tables.sheets.durations import duration_between
 from local_tools.tables.sheets.frame import Frame
 from local_tools.tables.sheets.grid import Grid, Raw, columns_of
 from local_tools.tables.sheets.headers import header_of
 from local_tools.tables.sheets.layout import blocks_in
-from local_tools.tables.sheets.parts import CHUNK_ROWS, MANIFEST, ROWS, Facet, Part, Value
+from local_tools.tables.sheets.parts import CHUNK_ROWS, MANIFEST, ROWS, Facet, Part, Period, Value
 from local_tools.tables.sheets.remarks import remark, remarks_on
 from local_tools.tables.sheets.reshape import reshaped
 from local_tools.tables.sheets.roles import is_level
@@ -162,14 +163,13 @@ def _typed(frame: Frame, context: Context, grid: Grid, language: Language) -> Fo
     if not filled or (printed and len(filled) < len(columns)):
         return None
     _name_the_nameless(columns, language)
-    period, firm = _period(context, columns)
+    columns += duration_between(columns, context, language)
     part = Part(
         sheet=grid.name,
         hidden=grid.hidden,
         subjects=tuple(context.subjects),
         titles=tuple(dict.fromkeys(filter(None, (context.file, context.sheet, *(t[:200] for t in context.titles))))),
-        period=period,
-        period_firm=firm,
+        period=_period(context, columns),
         facets=tuple(_facets(context, columns, language)),
         columns=tuple(typed.column for typed in columns),
         rows=len(frame.rows),
@@ -194,17 +194,20 @@ def _name_the_nameless(columns: list[Typed], language: Language) -> None:
         typed.column = column.model_copy(update={"name": name})
 
 
-def _period(context: Context, columns: list[Typed]) -> tuple[str | None, bool]:
-    """The month or day that the rows belong to. It is firm where the table is plainly a report on it."""
+def _period(context: Context, columns: list[Typed]) -> Period | None:
     period = context.period if context.period.month else context.as_of
     if not period.year or not period.month:
-        return None, False
+        return None
     flows = any(typed.column.additive and not is_level(typed.column.name, typed.column.heading) for typed in columns)
     exported = all(source == "file" for source, _ in context.mentions) and has("as_of", context.file)
     listing = any(has("register", subject) or has("level", subject) for subject in context.subjects)
     dated = any(typed.column.role is Role.DATE for typed in columns)
-    firm = bool(context.period.month) and not dated and flows and not exported and not listing
-    return f"{period.year}-{period.month:02}" + (f"-{period.day:02}" if period.day else ""), firm
+    return Period(
+        start=f"{period.year}-{period.month:02}-{period.day or 1:02}",
+        monthly=not period.day,
+        firm=bool(context.period.month) and flows and not (dated or exported or listing),
+        order=period.order,
+    )
 
 
 def _facets(context: Context, columns: list[Typed], language: Language) -> Iterator[Facet]:

@@ -109,7 +109,7 @@ def _with_weekdays_dated(frame: Frame, context: Context, language: Language) -> 
     period = context.period
     given: list[Raw] = weeks.cells if weeks else [spelt(*period[:3]) if period.day else None] * len(frame.rows)
     dates = read_dates(given, "", context, expected=True)
-    if not dates or dates.doubt or (period.order and not weeks):
+    if not dates or dates.doubt or (period.order == "either" and not weeks):
         return frame
     ending = has("week_end", weeks.name if weeks else " ".join((context.sheet, *context.titles, context.file)))
     cells: list[Raw] = []

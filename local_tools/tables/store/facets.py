@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from itertools import takewhile
 
 from local_tools.tables.catalogue import Role
-from local_tools.tables.sheets.parts import PartColumn
+from local_tools.tables.sheets.parts import UNSETTLED, Grain, PartColumn
 from local_tools.tables.sheets.roles import is_level
 from local_tools.tables.sheets.words import finder, has, implied_name, is_word, language_for, plain
 from local_tools.tables.store.members import Member, key_for
@@ -20,27 +20,30 @@ _EDGES = " -–—_,，.()（）"
 
 def add_period(members: list[Member]) -> str | None:
     """Date the rows of sheets that have no dates by the month or day that each is for. Gives the column's key."""
-    periods = {member.part.period for member in members} - {None}
+    periods = {member: member.part.period for member in members if member.part.period}
     first = members[0].part.columns
     stock = any(column.additive and is_level(column.name, column.heading) for column in first)
     listing = any(has("register", subject) for subject in members[0].part.subjects) and not stock
-    series = len(periods) > 1 and any(column.role is Role.NUMBER for column in first) and not listing
-    if not series and not any(member.part.period_firm for member in members):
+    several = len({period.start for period in periods.values()}) > 1
+    series = several and any(column.role is Role.NUMBER for column in first) and not listing
+    if not series and not any(period.firm for period in periods.values()):
         return None
-    monthly = all(len(period or "") == len("2026-06") for period in periods)
-    name = implied_name("month" if monthly else "date", language_for("".join(column.name for column in first)))
+    grain: Grain = "month" if all(period.monthly for period in periods.values()) else "day"
+    name = implied_name("month" if grain == "month" else "date", language_for("".join(c.name for c in first)))
     key = _free(key_for(name), members)
-    for member in members:
-        if period := member.part.period:
-            day = member.constants[key] = f"{period}-01"[:10]
-            member.columns[key] = PartColumn(
-                name=name,
-                role=Role.DATE,
-                grain="month" if monthly else "day",
-                filled=member.part.rows,
-                low=day,
-                high=day,
-            )
+    for member, period in periods.items():
+        day, doubted = period.start, period.order == "either"
+        member.constants[key] = UNSETTLED * doubted + day
+        member.columns[key] = PartColumn(
+            name=name,
+            role=Role.DATE,
+            grain=grain,
+            filled=member.part.rows,
+            low=day,
+            high=day,
+            order="" if period.order == "either" else period.order,
+            doubt="/".join(reversed(day.split("-"))) if doubted else None,
+        )
     return key
 
 

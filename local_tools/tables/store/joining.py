@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from local_tools.tables.catalogue import Column, Join, Role, Table
 from local_tools.tables.sheets.words import finder, has, is_word, plain
@@ -58,16 +59,14 @@ def _shares(
 
 
 def _may_point(side: Side, master: Side) -> bool:
+    alike = _named_alike(side, master)
+    # A short log names each line once only by chance.
+    if master[0].date is not None and not (alike and master[0].rows >= 10 and _is_coded(master[1])):
+        return False
     values = side[1].values or master[1].values
     # Small numbers and single letters are the keys of all sorts of things.
     vague = all(value < 1000 if isinstance(value, int) else len(value) < 2 and value.isascii() for value in values)
-    if (vague or side[1].distinct < 2) and not _named_alike(side, master):
-        return False
-    # A short log names each line once only by chance.
-    by_chance = master[0].date is not None and (
-        master[0].rows < 10 or not _is_coded(master[1]) or not _named_alike(side, master)
-    )
-    return not by_chance and not has("remark", master[1].name)
+    return (alike or not (vague or side[1].distinct < 2)) and not has("remark", master[1].name)
 
 
 def _is_coded(column: Column) -> bool:
@@ -81,5 +80,6 @@ def _named_alike(side: Side, master: Side) -> bool:
     return bool(own) and (own in theirs or theirs in own)
 
 
+@lru_cache(maxsize=4096)
 def _stem(name: str) -> str:
     return re.sub(r"\W+", " ", finder("key").sub("", plain(name))).strip()

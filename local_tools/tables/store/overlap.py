@@ -60,8 +60,8 @@ class Overlaps:
             if column.key in one.columns and column.key in other.columns and not is_word("row_number", column.name)
         )
 
-    def _within(self, member: Member, other: Member, keys: tuple[str, ...]) -> dict[int, int]:
-        """A hash of each of a member's rows that fall on the other's days, by the row's place."""
+    def _print(self, member: Member, keys: tuple[str, ...]) -> tuple[array[int], list[str]]:
+        """A hash and the day of each row."""
         if (member, keys) not in self._prints:
             at = keys.index(self.date) if self.date in keys else None
             numbers = [keys.index(c.key) for c in self.columns if c.key in keys and c.role is Role.NUMBER]
@@ -71,7 +71,14 @@ class Overlaps:
                 if numbers and not any(row[n] for n in numbers):
                     self._idle.add(hashes[-1])
                 days.append("" if at is None else intern(str(row[at] or "")[:10]))
-        (hashes, days), (low, high) = self._prints[member, keys], self._spans[other]
+        return self._prints[member, keys]
+
+    def _hashes(self, member: Member, keys: tuple[str, ...]) -> set[int]:
+        return set(self._print(member, keys)[0])
+
+    def _within(self, member: Member, other: Member, keys: tuple[str, ...]) -> dict[int, int]:
+        """The hashes of a member's rows that fall on the other's days, by their places."""
+        (hashes, days), (low, high) = self._print(member, keys), self._spans[other]
         return {
             at: hashes[at]
             for at, day in enumerate(days)
@@ -81,6 +88,8 @@ class Overlaps:
     def likeness(self, one: Member, other: Member) -> tuple[float, int]:
         """The share of rows that they have in common on the days that both cover, and how many."""
         keys = self._compared(one, other)
+        if self._hashes(one, keys).isdisjoint(self._hashes(other, keys)):
+            return 0, 0
         ours, theirs = (Counter(self._within(a, b, keys).values()) for a, b in ((one, other), (other, one)))
         # Two sites' logs agree on every day that nothing happened.
         if ours.keys() - self._idle or theirs.keys() - self._idle:

@@ -47,7 +47,9 @@ class Settler:
             workers = [builder.entry(group) for group in groups_of(part for part in shown if not part.restricted)]
         unreleased = [builder.entry(group, hidden=True) for part in hidden for group in groups_of([part])]
         builder.drop_the_rest()
-        return {False: builder.listing(workers), True: builder.listing(everything + unreleased)}
+        listing = builder.listing(workers)
+        same = workers is everything and not unreleased
+        return {False: listing, True: listing if same else builder.listing(everything + unreleased)}
 
     def _load(self, db: Database) -> list[Stored]:
         rows = db.execute("SELECT id, file, path, restricted FROM sheet_parts ORDER BY path, position").fetchall()

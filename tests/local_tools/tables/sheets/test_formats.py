@@ -24,7 +24,8 @@ def test_text_in_any_encoding_and_separator(plant, encoding, separator):
 
 
 def test_european_numbers_and_letters(plant):
-    text = "sep=;\r\nDate;Atelier;Temp (°C);Poids (kg)\r\n05.01.2026;Décolletage;40,9;1.261\r\n06.01.2026;Fräsen;41;980,5\r\n"
+    text = "sep=;\r\nDate;Atelier;Temp (°C);Poids (kg)\r\n"
+    text += "05.01.2026;Décolletage;40,9;1.261\r\n06.01.2026;Fräsen;41;980,5\r\n"
     plant.add("mesures.csv", text.encode("cp1252"))
     assert plant.drawn()[1:] == ["2026-01-05|Décolletage|40.9|1261", "2026-01-06|Fräsen|41|980.5"]
 

@@ -96,6 +96,14 @@ def test_an_unsettled_order_of_day_and_month_is_asked_about(plant):
     assert plant.rows(keys=["date"]) == [("2026-03-04",), ("2026-05-04",)]
 
 
+def test_a_title_s_date_is_in_doubt_until_another_settles_it(plant):
+    plant.add("a.csv", "Daily output 03/04/2026\nLine|Output\nA|1")
+    assert plant.table.column("date").doubt == "03/04/2026"
+    plant.add("b.csv", "Daily output 03/14/2026\nLine|Output\nA|2")
+    assert plant.table.column("date").doubt is None
+    assert plant.rows(keys=["date", "output"]) == [("2026-03-04", 1), ("2026-03-14", 2)]
+
+
 def test_private_columns_are_listed_but_empty_until_released(plant):
     plant.add("staff.xlsx", STAFF)
     assert [column.name for column in plant.table.columns if column.withheld] == ["Salary", "Contact"]
@@ -169,7 +177,8 @@ def test_labels_are_spelt_one_way_across_files_and_so_join(plant):
     plant.add("assets.csv", "No|Asset|Team\n1|ｐｒｅｓｓ ａ|1\n2|Press B|2\n3|Saw|3")
     plant.add(
         "stops.csv",
-        "No|Date|Machine|Shift|Minutes\n1|2026-06-01|Press A|1|5\n2|2026-06-01|Press A|2|6\n3|2026-06-02|SAW |1|7\n4|2026-06-02|Saw|1|7",
+        "No|Date|Machine|Shift|Minutes\n1|2026-06-01|Press A|1|5\n2|2026-06-01|Press A|2|6\n"
+        "3|2026-06-02|SAW |1|7\n4|2026-06-02|Saw|1|7",
     )
     assert plant.tables[0].column("machine").values == ("Press A", "Press B", "Saw")
     assert joins(plant) == {("stops", "machine", "machine")}
