@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from desktop_app.assistant.model_planner.expressions import Expression, Filled, literal, operands
-from desktop_app.assistant.model_planner.forms import PIECE, Form, Item, forms, pieces_of
+from desktop_app.assistant.model_planner.forms import PIECE, Form, Item, forms, known_pieces, pieces_of
 from desktop_app.assistant.model_planner.wording import listed, pattern
 from local_tools.language import units
 from local_tools.language.normalise import fold
@@ -52,7 +52,7 @@ class _Reader:
         self._text, self._figures = text, figures
         self._places = [piece.span() for piece in PIECE.finditer(text)]
         self._pieces = pieces_of(text)
-        self._forms = [form for form in forms() if form.may_be_in(frozenset(self._pieces))]
+        self._forms: list[Form] = []
         self._formula = Formula(figures, "en")
         self._atoms: dict[tuple[int, int], list[Expression]] = defaultdict(list)
         self._chart: dict[tuple[int, int], set[Expression]] = {}
@@ -60,6 +60,10 @@ class _Reader:
 
     def whole(self) -> list[str]:
         self._find_atoms()
+        in_atoms = {at for start, end in self._atoms for at in range(start, end)}
+        if any(at not in in_atoms and piece not in known_pieces() for at, piece in enumerate(self._pieces)):
+            return []
+        self._forms = [form for form in forms() if form.may_be_in(frozenset(self._pieces))]
         frame = {(",",), *map(pieces_of, listed("calculations", "frame"))}
         starts = _reached(self._pieces, frame)
         ends = _reached(self._pieces[::-1], {phrase[::-1] for phrase in frame})

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from desktop_app.assistant.model_planner.wording import data
+from desktop_app.assistant.model_planner.wording import data, listed
+from local_tools.language import units
 
 PIECE = re.compile(r"[a-z]+|[0-9]+|\S")
 ATOM = 9  # binds more tightly than any form
@@ -41,6 +42,14 @@ class Form:
 @cache
 def forms() -> tuple[Form, ...]:
     return tuple(_read())
+
+
+@cache
+def known_pieces() -> frozenset[str]:
+    """All that a calculation can be made of, besides its numbers."""
+    words = [word for form in forms() for item in form.items if not isinstance(item, str) for word in item]
+    texts = [",", *units.spellings(), *listed("calculations", "frame"), *listed("calculations", "separators")]
+    return frozenset(piece for word in (*words, *map(pieces_of, texts)) for piece in word)
 
 
 def _read() -> Iterator[Form]:

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from desktop_app.assistant.dispatcher import content
 from desktop_app.assistant.model_planner.calculation import readings
-from desktop_app.assistant.model_planner.wording import listed, pattern
+from desktop_app.assistant.model_planner.wording import listed, pattern, say
 from local_tools.answer import Json, ToolCall
 from local_tools.context import ToolContext
-from local_tools.language.normalise import fold
+from local_tools.language.normalise import LANGUAGES, fold
 from local_tools.language.numerals import find_numbers
 from local_tools.language.wordfiles import any_of
 from local_tools.proposal import Proposal
@@ -72,8 +72,10 @@ def _scaled(ctx: ToolContext, question: str) -> Iterator[list[str]]:
                 yield [asked, calculation]
 
 
-def is_sum(ctx: ToolContext, question: str) -> bool:
-    """Whether a question is arithmetic on numbers that it gives, so that no table or manual need be consulted."""
+def is_for_model(ctx: ToolContext, question: str) -> bool:
+    """Whether no table or manual need be consulted: it confirms a guess, or is arithmetic on numbers that it gives."""
+    if question.startswith(tuple(say("confirmed", language, call="") for language in LANGUAGES)):
+        return True
     return bool(find_numbers(fold(question))) and _is_plain_calculation(ctx, question)
 
 
