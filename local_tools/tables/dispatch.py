@@ -1,0 +1,129 @@
+"""What the tables make of a question."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import chain, islice, zip_longest
+
+from local_tools.answer import ToolCall
+from local_tools.context import ToolContext
+from local_tools.language.glossary import pieces_of
+from local_tools.language.normalise import fold
+from local_tools.language.periods import describe, unit_at
+from local_tools.proposal import Proposal
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.view import View
+from local_tools.tables.planning.compose import Reading
+from local_tools.tables.planning.decide import distinct_readings
+from local_tools.tables.planning.follow_up import Focus, FollowUp, focus_of
+from local_tools.tables.planning.understand import plant_of, prepared, understand
+from local_tools.tables.query import plan as p
+from local_tools.tables.query.combine import run_query
+from local_tools.tables.query.run import NoResult, Runner
+from local_tools.tables.saying.asking_back import ask_which
+from local_tools.tables.saying.refusal import refuse
+from local_tools.tables.saying.words import Words
+
+ANALYSIS_TOOLS = {
+    Kind.UNUSUAL: "find_unusual",
+    Kind.ANALYSE: "find_unusual",
+    Kind.CONTROL: "control_limits",
+    Kind.PARETO: "pareto",
+}
+MOST_TRIED_EXAMPLES = 60
+LONGEST_QUESTION = 80  # words, or Chinese characters
+
+
+def propose(ctx: ToolContext, question: str) -> Proposal | None:
+    if len(pieces_of(fold(question[:2000]))) > LONGEST_QUESTION or not plant_of(ctx)[0].views:
+        return None
+    focus = Focus.model_validate(ctx.focus) if ctx.focus else None
+    understood = understand(ctx, prepared(ctx, question), focus.period if focus else None)
+    if focus:
+        understood = FollowUp(ctx, focus, understood).resolve()
+    if not understood.found.readings:
+        refusal = refuse(understood)
+        return refusal and Proposal(refusal.outcome, refusal.fit, ctx.focus, refusal.unknown)
+    readings = distinct_readings(ctx, understood.found.readings)
+    best = readings[0]
+    if len(readings) > 1 or best.draft.doubtful:
+        return Proposal(ask_which(ctx, readings), min(_fit(best), 0.85), ctx.focus)
+    focus = focus_of(best)
+    arguments = {"query": p.as_json(best.query)}
+    if not best.analysis:
+        arguments["wording"] = focus.wording.model_dump(mode="json")
+    call = ToolCall(tool=ANALYSIS_TOOLS[best.analysis] if best.analysis else "query_table", arguments=arguments)
+    return Proposal(call, _fit(best), focus.model_dump(mode="json"))
+
+
+def _fit(reading: Reading) -> float:
+    """A question with no period and no thing of the plant's in it may be one for the manuals."""
+    draft = reading.draft
+    named = any(link.kind is Kind.VALUE and not link.partial for link in draft.links)
+    if draft.has(Kind.PERIOD, Kind.LATEST, Kind.SUM, Kind.AVERAGE, Kind.OVERDUE):
+        return 1
+    return 0.95 if named and not draft.view.date else 0.8
+
+
+def examples(ctx: ToolContext, count: int) -> list[str]:
+    """Questions from the plant's own tables, each checked to get an answer."""
+    plant, _ = plant_of(ctx)
+    views = sorted(plant.views.values(), key=lambda view: (not view.date, -len(view.attributes)))
+    words = Words(plant.catalogue, ctx.language)
+    drafts = chain.from_iterable(zip_longest(*(_drafts(ctx, words, view) for view in views)))
+    tried = islice(filter(None, drafts), MOST_TRIED_EXAMPLES)
+    return list(islice((question for question in tried if _is_answered(ctx, question)), count))
+
+
+def _drafts(ctx: ToolContext, words: Words, view: View) -> Iterator[str]:
+    measures = [a for a in view.of_role(Role.NUMBER) if not a.joined and not a.is_a("target", "minimum")]
+    labels = [a for a in view.own if a.role is Role.LABEL and a.column and a.column.values]
+    if not measures or not labels:
+        return
+    measures.sort(key=lambda a: not a.is_a("good", "output", "downtime", "stock"))
+    measure = measures[0].label(ctx.language)
+    if not (view.date and view.date.column):
+        named = view.identity[-1].column if view.identity else None
+        yield from (words.say("ask_look_up", measure=measure, value=value) for value in (named.values[:2] if named else ()))
+        return
+    label = min(labels, key=lambda a: not view.is_place(a))
+    assert label.column
+    last = min(date.fromisoformat(str(view.date.column.high)[:10]), ctx.now.date())
+    period = describe(unit_at(last, "month", ctx.calendar, -(last.day < 15)), ctx.language)
+    yield words.say("ask_total", measure=measure, value=label.column.values[0], period=period)
+    yield words.say("ask_by", measure=measures[-1].label(ctx.language), column=label.column.name, period=period)
+    yield words.say("ask_trend", measure=measure)
+
+
+def _is_answered(ctx: ToolContext, question: str) -> bool:
+    readings = understand(ctx, prepared(ctx, question)).found.readings
+    if not readings or readings[0].draft.doubtful or len(distinct_readings(ctx, readings)) > 1:
+        return False
+    try:
+        return bool(run_query(Runner(ctx), readings[0].query).rows)
+    except NoResult:
+        return False
+
+
+def vocabulary(ctx: ToolContext) -> list[str]:
+    """The plant's names, those that workers say most first: places, measures, then the other values."""
+    ranked: list[tuple[float, str]] = []
+    for view in plant_of(ctx)[0].views.values():
+        for attribute in view.attributes:
+            if attribute.role is not Role.LABEL:
+                common = attribute.column or (attribute.unit == "%" and attribute.is_a("good", "defect"))
+                ranked += [(1 if attribute.role is Role.NUMBER else 4, attribute.label(ctx.language))] if common else []
+            elif not attribute.joined:
+                values = [value for value in view.values(attribute).named if isinstance(value, str)]
+                rank = 0 if view.is_place(attribute) else 5 if attribute.is_a("action", "remark") else 2 + len(values) / 50
+                ranked += [(3, attribute.label(ctx.language)), *((rank, value) for value in values)]
+    taught = [*ctx.library.teachings.words(), *ctx.library.teachings.metrics()]
+    return list(dict.fromkeys([*taught, *(name for _, name in sorted(ranked, key=lambda entry: entry[0]))]))
+
+
+def warm(ctx: ToolContext) -> None:
+    """Index the plant's names, so that the first question does not wait for it."""
+    plant_of(ctx)[1].warm()
+    examples(ctx, 1)

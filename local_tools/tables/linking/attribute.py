@@ -1,0 +1,104 @@
+"""Something of a table that a question can name: a column, or a figure worked out from columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from local_tools.language.glossary import glossary
+from local_tools.language.normalise import Language
+from local_tools.language.units import Unit, unit_of
+from local_tools.tables.catalogue import Column, Role, Table
+from local_tools.tables.linking.concepts import OF_DIMENSION
+from local_tools.tables.linking.names import Atoms, Name, Reach, name_of, reach_of, with_broader
+from local_tools.tables.query import plan as p
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    names: tuple[Name, ...]
+    role: Role
+    row: p.Expression  # its value on one row
+    total: p.Expression | None = None  # its value over many rows, if that is not simply their average
+    unit: str | None = None
+    column: Column | None = None
+    labels: Mapping[Language, str] = field(default_factory=dict)  # where it has no header
+    joined: bool = False  # belongs to a master list
+    cost: float = 0  # of reading a question as meaning it
+    needs: Atoms = frozenset()  # what a question must say to mean it
+
+    def label(self, language: Language) -> str:
+        return self.column.name if self.column else self.labels[language]
+
+    @cached_property
+    def measured_in(self) -> Unit | None:
+        return unit_of(self.unit) if self.unit else None
+
+    @property
+    def additive(self) -> bool:
+        return isinstance(self.total, p.Aggregate)
+
+    @cached_property
+    def concepts(self) -> Atoms:
+        """Those of its own names."""
+        concepts = frozenset().union(*(name.concepts for name in self.names))
+        # "Power (kW)" is a rating, whatever else the word can mean.
+        return concepts - {"electricity"} if self.measured_in and self.measured_in.dimension == "power" else concepts
+
+    @cached_property
+    def implied(self) -> Atoms:
+        """What its unit and the heading above it say of it."""
+        texts = (self.column.heading if self.column else "", "" if self.measured_in else self.unit or "")
+        atoms = frozenset().union(*(name_of(text).atoms for text in texts))
+        dimension = self.measured_in.dimension if self.measured_in else ""
+        rate = {"rate"} if self.column and self.column.ratio_of and self.unit == "%" else set()
+        return atoms.union(OF_DIMENSION.get(dimension, ()), rate)
+
+    @cached_property
+    def kinds(self) -> Atoms:
+        return with_broader(self.concepts | self.implied)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return reach_of(self.implied, 0.15) | reach_of(frozenset().union(*(name.atoms for name in self.names)))
+
+    def is_a(self, *concepts: str) -> bool:
+        return not self.kinds.isdisjoint(concepts)
+
+    @property
+    def counts_things(self) -> bool:
+        """Whether "how many" can mean its sum."""
+        dimension = self.measured_in.dimension if self.measured_in else "count"
+        return self.additive and dimension == "count" and not self.is_a("duration", "money")
+
+    @property
+    def is_flag(self) -> bool:
+        return bool(self.column and self.role is Role.NUMBER and (self.column.low, self.column.high) == (0, 1)
+                    and self.column.distinct == 2)
+
+    def unsaid(self, atoms: Atoms) -> float | None:
+        """How much of its nearest name the atoms leave unsaid; None if they cannot mean it."""
+        if not self.needs <= atoms:
+            return None
+        return min((name.unsaid(atoms) for name in self.names if not name.lacks_decisive(atoms)), default=None)
+
+
+def attribute_of(table: Table, column: Column, *, joined: bool) -> Attribute:
+    cell = p.Field(table.key, column.key)
+    total: p.Expression | None = None
+    if column.ratio_of:
+        total = p.ratio_of_sums(*(p.Field(table.key, key) for key in column.ratio_of))
+    elif column.additive and not joined:
+        # A master's figure repeats on every joined row, so its sum there means nothing.
+        total = p.Aggregate("sum", cell)
+    names = tuple(map(name_of, (column.name, *column.aliases)))
+    unit = column.unit or (_unit_in(column.name) if column.role is Role.NUMBER else None)
+    return Attribute(names, column.role, cell, total, unit, column, joined=joined, cost=0.3 * joined)
+
+
+def _unit_in(header: str) -> str | None:
+    """The unit in a header such as "Minutes Lost". "Min" alone is more often a minimum."""
+    terms = glossary().terms(header)
+    units = (term.text for term in terms if len(term.text) > 1 and "minimum" not in term.concepts)
+    return next((text for text in units if (unit := unit_of(text)) and unit.dimension not in ("count", "fraction")), None)

@@ -1,0 +1,91 @@
+"""Links a question's words to a table's columns and titles, and finds the words that narrow nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from local_tools.language.normalise import fold
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.concepts import GENERIC, LOOSE
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.lattice import Lattice, Word
+from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.names import with_broader
+from local_tools.tables.linking.view import Plant, View
+
+OUTPUT = frozenset({"output"})
+
+
+def column_links(lattice: Lattice, view: View, values: Sequence[Link]) -> Iterator[Link]:
+    index, owners = view.name_index
+    counted = {(word.start, word.end) for word in lattice.all_words() if len(word.atoms) > 1 and "quantity" in word.atoms}
+    sorting = [word for word in lattice.all_words() if word.atoms in (("type",), ("reason",))]
+    for match in index.matches(lattice, frozenset()):
+        for position, said in match.names.items():
+            owner, literal = owners[position], all(atom[0] in "=#" for atom in said.atoms)
+            slight = match.lone_character and index.names[position].unsaid(said.atoms)
+            if owner.role is Role.NUMBER:
+                misplaced = not literal and any(match.start <= word.start < match.end for word in sorting)
+            else:
+                misplaced = (match.start, match.end) in counted and not literal
+            if not slight and not misplaced:
+                yield Link(match.start, match.end, Kind.COLUMN, 0.1 + said.cost, None, owner, said.atoms, literal=literal)
+    for word in lattice.all_words():
+        atoms = frozenset(word.atoms)
+        verb = len(atoms) == 1 and _means_output(word, view, values)
+        if verb:
+            yield Link(word.start, word.end, Kind.LOOSE, word.cost + 1.0, atoms=OUTPUT)
+        for attribute in view.attributes:
+            if verb and "output" in attribute.concepts:
+                yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.4, None, attribute, OUTPUT)
+            elif _is_implied(word, attribute, view):
+                yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.25, None, attribute, atoms)
+
+
+def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
+    """Whether a word is in a column's unit or heading, or is what this table's machines are."""
+    first = word.atoms[0]
+    if first[0] in "#@" or (first[0] == "=" and not first.isascii()):
+        return False
+    if not attribute.implied.isdisjoint(word.atoms):
+        return all(atom in attribute.reach for atom in word.atoms)
+    return first in view.titles and "machine" in attribute.concepts and "machine" in with_broader([first]) - {first}
+
+
+def _means_output(word: Word, view: View, values: Sequence[Link]) -> bool:
+    """A trade's verb is plain output, unless it tells one of the plant's tables or operations from another."""
+    verb = word.atoms[0]
+    if verb[0] in "=#@" or "process" not in (kinds := with_broader([verb])) or not kinds & view.plant.trades:
+        return False
+    if any((link.start, link.end) == (word.start, word.end) and not link.partial for link in values):
+        return False
+    return verb in view.measured or not any(verb in other.measured for other in view.plant.views.values())
+
+
+def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
+    for word in lattice.all_words():
+        first = word.atoms[0]
+        too_short = first[0] == "@" or (first[0] == "=" and len(first) < 4)
+        held = [view.topics[atom] for atom in word.atoms if atom in view.topics]
+        if held and not too_short and all(atom in view.topics or atom in GENERIC for atom in word.atoms):
+            cost = 0.22 + word.cost + max(cost for _, cost in held) / 2
+            yield Link(word.start, word.end, Kind.TOPIC, cost, atoms=frozenset(atom for atom, _ in held), literal=first[0] == "=")
+    titles = "" if lattice.text.isascii() else fold(" ".join((view.table.name, *view.table.titles)))
+    for start, end in lattice.spans() if titles else ():
+        pieces = lattice.pieces[start:end]
+        if len(pieces) > 1 and not any(piece.isascii() for piece in pieces) and "".join(pieces) in titles:
+            yield Link(start, end, Kind.TOPIC, 0.5, literal=True)
+
+
+def loose_links(lattice: Lattice, plant: Plant) -> Iterator[Link]:
+    for word in lattice.all_words():
+        atoms = frozenset(word.atoms)
+        if all(atom in LOOSE for atom in atoms):
+            yield Link(word.start, word.end, Kind.LOOSE, word.cost + max(LOOSE[atom] for atom in atoms), atoms=atoms)
+        elif len(atoms) == 1 and "goods" in (kinds := with_broader(atoms)) and kinds & plant.trades:
+            yield Link(word.start, word.end, Kind.LOOSE, word.cost + 0.7, atoms=frozenset({"goods"}))
+    for (start, end), (kind, _) in lattice.cues:
+        concepts = {atom for word in lattice.words[start] if word.end == end for atom in word.atoms}
+        if kind is Kind.EVENT and not concepts & {"downtime", "fault", "repair", "incoming"}:
+            yield Link(start, end, Kind.LOOSE, 1.0, atoms=frozenset({"record"}))

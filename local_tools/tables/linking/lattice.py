@@ -1,0 +1,126 @@
+"""A question as every word that it might be cut into. No cut is chosen here."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from local_tools.language.glossary import PIECE, glossary, singular, stem
+from local_tools.language.numerals import Number, find_numbers, parse_number
+from local_tools.language.units import Unit, spellings
+from local_tools.tables.linking.grammar import Cue, Kind, cues, signals
+
+LONGEST_WORD = 7
+SIGNS = frozenset("%#<>=≥≤&+£$€¥°")
+PAUSE = re.compile(r"[;!?。、:]|,(?!\d{3})")
+Span = tuple[int, int]
+
+
+def literal(piece: str) -> str:
+    """The atom of a piece as it is spelt, beside the concepts that it may stand for."""
+    return "=" + (singular(piece) if glossary().senses((piece,)) else stem(piece))
+
+
+def numeral(digits: str) -> str:
+    return "#" + (digits.lstrip("0") or "0")
+
+
+@dataclass(frozen=True)
+class Word:
+    """A stretch of pieces that names may hold: concepts, a spelling (=...), a numeral (#...) or a unit (@...)."""
+
+    start: int
+    end: int
+    atoms: tuple[str, ...]
+    cost: float = 0
+
+
+class Lattice:
+    """Positions count pieces: a Latin word, a run of digits, or one Chinese character."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._found = [found for found in PIECE.finditer(text) if found[0].isalnum() or found[0] in SIGNS]
+        self._starts = [found.start() for found in self._found]
+        self.pieces = tuple(found[0] for found in self._found)
+        self.pauses = {bisect_left(self._starts, found.start()) for found in PAUSE.finditer(text)}
+        self.words: dict[int, list[Word]] = defaultdict(list)
+        self.cues: list[tuple[Span, Cue]] = []
+        self.units: list[tuple[Span, tuple[Unit, ...]]] = []
+        self.numbers = [(self.span(n.start, n.end), n) for n in find_numbers(text, parts=True)]
+        self.numbers += list(self._magnitudes())
+        for at, piece in enumerate(self.pieces):
+            self.add(Word(at, at + 1, (numeral(piece) if piece.isdigit() else literal(piece),), 0.02))
+        for span, number in self.numbers:
+            self._add_number(span, number)
+        for start, end in self.spans():
+            self.read_as(start, end, self.pieces[start:end])
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def spans(self) -> Iterator[Span]:
+        for start in range(len(self)):
+            for end in range(start + 1, min(start + LONGEST_WORD, len(self)) + 1):
+                yield start, end
+                if end in self.pauses:
+                    break
+
+    def read_as(self, start: int, end: int, pieces: tuple[str, ...], cost: float = 0) -> None:
+        """Give a span every sense that those pieces have."""
+        for meaning in glossary().senses(pieces):
+            self.add(Word(start, end, meaning, cost + 0.06))
+        if not cost:
+            self.cues += [((start, end), cue) for cue in cues().get(pieces, ()) if not self._is_letter(start, end)]
+            # A Chinese counting word is a classifier before it is a unit.
+            said = self.said(start, end)
+            units = tuple(u for u in spellings().get(said, ()) if u.dimension != "count" or not signals(said, Kind.CLASSIFIER))
+            self.units += [((start, end), units)] if units else []
+            for unit in units:
+                self.add(Word(start, end, ("@" + unit.symbol,), 0.08))
+
+    def _is_letter(self, start: int, end: int) -> bool:
+        """A lone letter is part of a name, unless it ends a contraction or is an English word."""
+        piece = self.pieces[start]
+        if end - start > 1 or len(piece) > 1 or not piece.isascii() or not piece.isalpha():
+            return False
+        first, last = self.characters(start, end)
+        return self.text[first - 1 : first] != "'" and (piece not in "aiv" or not self.text[last : last + 2].isascii())
+
+    @cached_property
+    def glue(self) -> frozenset[int]:
+        """The positions of small words that may stand inside a name."""
+        small = (span for span, (kind, _) in self.cues if kind is Kind.GLUE)
+        return frozenset(start for start, _ in small)
+
+    def add(self, word: Word) -> None:
+        if word not in self.words[word.start]:
+            self.words[word.start].append(word)
+
+    def _magnitudes(self) -> Iterator[tuple[Span, Number]]:
+        """A bare "thousand", as in "per thousand"."""
+        taken = {at for (start, end), _ in self.numbers for at in range(start, end)}
+        for at, piece in enumerate(self.pieces):
+            if at not in taken and signals(piece, Kind.MAGNITUDE):
+                value = parse_number(f"1 {piece}" if piece.isascii() else f"1{piece}") or 0
+                yield (at, at + 1), Number(*self.characters(at, at + 1), value, str(int(value)), spelled=True)
+
+    def _add_number(self, span: Span, number: Number) -> None:
+        if (number.spelled or number.ordinal) and not signals(self.said(*span), Kind.PAIR):
+            self.add(Word(*span, tuple(map(numeral, number.digits.split(".")))[:1], 0.02))
+
+    def all_words(self) -> Iterable[Word]:
+        return (word for words in self.words.values() for word in words)
+
+    def span(self, first_character: int, end_character: int) -> Span:
+        return bisect_left(self._starts, first_character), bisect_left(self._starts, end_character)
+
+    def characters(self, start: int, end: int) -> Span:
+        return self._found[start].start(), self._found[end - 1].end()
+
+    def said(self, start: int, end: int) -> str:
+        return self.text[slice(*self.characters(start, end))]

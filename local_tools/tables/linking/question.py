@@ -1,0 +1,160 @@
+"""A question, with every link that each table gives its words."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from local_tools.context import ToolContext
+from local_tools.language.periods import Period, PeriodMention, find_periods
+from local_tools.language.plant_calendar import PlantCalendar
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.columns import column_links, loose_links, topic_links
+from local_tools.tables.linking.cuts import Cuts
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.lattice import Lattice, Span
+from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.spelling import Speller
+from local_tools.tables.linking.values import code_links, codes_in, name_links
+from local_tools.tables.linking.view import Plant, View
+from local_tools.tables.query import plan as p
+
+QUOTED = re.compile(r"""(?<![a-z])'([^']{1,80})'(?![a-z])|"([^"]{1,80})"|「([^」]{1,80})」""")
+ASKING = (Kind.WHICH, Kind.AMOUNT, Kind.COUNT_OF)
+# Beside these, the word is no more likely to matter than to be filler.
+SLIGHT_SENSES = (Kind.FILLER, Kind.LOOSE, Kind.UNIT, Kind.CLASSIFIER, Kind.THAT, Kind.ONE, Kind.NUMBER)
+
+
+class Question:
+    """`text` is folded. `anchor` is the period of the question that this one follows up."""
+
+    def __init__(self, text: str, plant: Plant, speller: Speller, ctx: ToolContext, anchor: Period | None = None):
+        self.text, self.plant, self.ctx, self._speller, self._anchor = text, plant, ctx, speller, anchor
+        self.lattice = Lattice(text)
+        speller.join_letters(self.lattice)
+
+    def link(self, *, look_up: bool = False) -> None:
+        values = self._value_links(look_up)
+        self._coded = self._numbered_names(link for links in values.values() for link in links)
+        plain = self._plain_links()
+        by_view = {view: self._view_links(view, values[view]) for view in self.plant.views.values()}
+        named = [link for links in by_view.values() for link in links]
+        cuts = self._cuts(plain, named)
+        self.plain_links = _with_filler_weighed(cuts.keep(plain), cuts.keep(named))
+        self._by_view = {view: cuts.keep(links) for view, links in by_view.items()}
+
+    def links(self, view: View) -> list[Link]:
+        return self._by_view[view]
+
+    def mend(self, unknown: set[int]) -> bool:
+        """Try harder for the words at these positions: slips of spelling, and codes in very long columns."""
+        before = len(self.lattice.cues), len(list(self.lattice.all_words()))
+        self._speller.mend(self.lattice, unknown)
+        labels = (view.values(a) for view in self.plant.views.values() for a in view.of_role(Role.LABEL))
+        unlisted = bool(codes_in(self.lattice)) and any(not values.complete for values in labels)
+        if mended := unlisted or before != (len(self.lattice.cues), len(list(self.lattice.all_words()))):
+            self.link(look_up=unlisted)
+        return mended
+
+    def periods(self, *, ahead: bool = False, calendar: PlantCalendar | None = None) -> list[PeriodMention]:
+        calendar = calendar or self.ctx.calendar
+        return find_periods(self.text, self.ctx.now, calendar, ahead=ahead, anchor=self._anchor, blocked=self._coded)
+
+    @cached_property
+    def atoms(self) -> frozenset[str]:
+        return frozenset(atom for word in self.lattice.all_words() for atom in word.atoms)
+
+    def _value_links(self, look_up: bool) -> dict[View, list[Link]]:
+        codes = codes_in(self.lattice)
+        by_cell: dict[p.Expression, list[Link]] = {}
+        by_view: dict[View, list[Link]] = defaultdict(list)
+        for view in self.plant.views.values():
+            for label in view.labels:
+                if label.row not in by_cell:
+                    named = name_links(self.lattice, view.values(label), label)
+                    by_cell[label.row] = _cheapest([*named, *code_links(codes, view, label, look_up=look_up)])
+                by_view[view] += [replace(link, attribute=label) for link in by_cell[label.row]]
+        return by_view
+
+    def _numbered_names(self, values: Iterable[Link]) -> list[Span]:
+        """Where a name holds a number, which is then no date: "line 2 March"."""
+        numbered = (link for link in values if _is_whole_name(link) and any(atom[0] == "#" for atom in link.atoms))
+        spans = {self.lattice.characters(link.start, link.end) for link in numbered}
+        free = find_periods(self.text, self.ctx.now, self.ctx.calendar, anchor=self._anchor) if spans else []
+        return [(start, end) for start, end in spans if not any(m.start <= start and end <= m.end for m in free)]
+
+    def _plain_links(self) -> list[Link]:
+        """What words mean whatever the table."""
+        lattice = self.lattice
+        shaping = ((span, kind, hint) for span, (kind, hint) in lattice.cues if kind not in (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR))
+        links = [Link(*span, kind, 0.05 if kind is Kind.FILLER else 0.04, hint) for span, kind, hint in shaping]
+        links += [Link(*span, Kind.NUMBER, 0.1, number=number) for span, number in lattice.numbers]
+        links += [Link(*span, Kind.UNIT, 0.1, units=units) for span, units in lattice.units]
+        links += [Link(*lattice.span(*found.span()), Kind.QUOTE, 1.0) for found in QUOTED.finditer(self.text)]
+        links += loose_links(lattice, self.plant)
+        periods = [Link(*lattice.span(m.start, m.end), Kind.PERIOD, 0.02, period=m) for m in self.periods()]
+        dated = {at for link in periods if link.period and link.period.period for at in range(link.start, link.end)}
+        # A period is not to be taken apart into small words that could then be passed over.
+        kept = (link for link in links if link.kind in (Kind.NUMBER, Kind.NOW) or not dated.issuperset(range(link.start, link.end)))
+        return [*kept, *periods]
+
+    def _view_links(self, view: View, values: list[Link]) -> list[Link]:
+        topics = _cheapest(topic_links(self.lattice, view))
+        spelt = {(link.start, link.end) for link in values if link.literal and _is_whole_name(link)}
+        titled = {(link.start, link.end) for link in topics if link.literal} - spelt
+        classifiers = {span for span, (kind, _) in self.lattice.cues if kind is Kind.CLASSIFIER}
+        columns = _cheapest(column_links(self.lattice, view, values))
+        # 几种 counts kinds of what was named, and is not about a column that happens to be called 类别.
+        columns = [replace(c, cost=c.cost + 0.3) if (c.start, c.end) in classifiers and not c.literal else c for c in columns]
+        # A word that is spelt as a value is that value; one that is spelt in the title and only like a value is not.
+        values = [link for link in values if link.literal or (link.start, link.end) not in titled]
+        topics = [link for link in topics if (link.start, link.end) not in spelt]
+        return [*values, *topics, *columns]
+
+    def _cuts(self, plain: list[Link], named: list[Link]) -> Cuts:
+        words: dict[Span, float] = {}
+        for link in named:
+            if link.kind is Kind.COLUMN and link.literal and not link.of.names[0].unsaid(link.atoms):
+                words[link.start, link.end] = max(1, len(link.of.names[0].parts) - 0.0)
+        whole = [link for link in named if link.kind is Kind.VALUE and _is_whole_name(link)]
+        shortest = [a for a in whole if not any(b.values == a.values and a.start <= b.start and b.end <= a.end and b.end - b.start < a.end - a.start for b in whole)]
+        fixed = [(link.start, link.end) for link in [*shortest, *plain] if link.kind in (Kind.VALUE, Kind.PERIOD, Kind.QUOTE)]
+        glossed = [(word.start, word.end) for word in self.lattice.all_words() if word.atoms[0][0] not in "=#@"]
+        words |= dict.fromkeys([*glossed, *((link.start, link.end) for link in plain if link.start < link.end), *fixed], 1)
+        numbered = [(start, end) for start, end in fixed if any(start <= at < end for (at, _), _ in self.lattice.numbers)]
+        return Cuts(self.lattice, words, numbered)
+
+
+def _is_whole_name(link: Link) -> bool:
+    return not link.weak and not link.partial
+
+
+def _with_filler_weighed(plain: list[Link], named: list[Link]) -> list[Link]:
+    """Passing over a word costs more the more else it could mean. The one word that asks is never passed over."""
+    meant: dict[Span, float] = defaultdict(float)
+    for link in (*named, *plain):
+        if link.kind is Kind.VALUE:
+            cost = 1.0 * _is_whole_name(link)
+        elif link.kind is Kind.COLUMN:
+            cost = 0.55 * (link.of.unsaid(link.atoms) == 0)
+        elif link.kind is Kind.WHICH and link.hint:
+            cost = 0.55 if any(other.kind in ASKING and other.start != link.start for other in plain) else math.inf
+        else:
+            cost = 0.55 * (link.kind not in (*SLIGHT_SENSES, Kind.TOPIC))
+        meant[link.start, link.end] = max(cost, meant[link.start, link.end])
+    weighed = (replace(link, cost=link.cost + meant[link.start, link.end]) if link.kind is Kind.FILLER else link for link in plain)
+    return [link for link in weighed if link.cost < math.inf]
+
+
+def _cheapest(links: Iterable[Link]) -> list[Link]:
+    """One link for each span and thing, at its least cost. A column's has all that the span says of it."""
+    best: dict[object, Link] = {}
+    for link in sorted(links, key=lambda link: link.cost):
+        key = (link.start, link.end, link.kind, link.attribute)
+        if (old := best.setdefault(key, link)) is not link and link.kind is not Kind.VALUE and link.cost < old.cost + 0.3:
+            best[key] = replace(old, atoms=old.atoms | link.atoms, literal=old.literal or link.literal)
+    return list(best.values())

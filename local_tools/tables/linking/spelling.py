@@ -1,0 +1,122 @@
+"""Reads a word that nothing knows as the plant's word that it is a slip, a homophone or a short form of."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from local_tools.language.glossary import Key, glossary, pieces_of, singular, spaced
+from local_tools.language.sounds import blurred, syllables
+from local_tools.tables.linking.concepts import LOOSE
+from local_tools.tables.linking.grammar import Kind, cues
+from local_tools.tables.linking.lattice import Lattice, Word, literal
+from local_tools.tables.linking.names import reach_of
+from local_tools.tables.linking.view import Plant
+
+SLIP_COST, SHORT_FORM_COST = 1.1, 0.5
+LONGEST_HOMOPHONE = 5
+
+
+class Speller:
+    def __init__(self, plant: Plant) -> None:
+        self._plant = plant
+
+    @cached_property
+    def _own_words(self) -> set[Key]:
+        labels = (text for view in self._plant.views.values() for a in view.attributes for text in a.labels.values())
+        return {pieces_of(spaced(name)) for name in (*self._plant.names, *labels)}
+
+    @cached_property
+    def _words(self) -> set[Key]:
+        """Only words that could link are worth a correction; the small words never are."""
+        useful = reach_of(self._plant.atoms).keys() | LOOSE.keys()
+        known = {key for key, meanings in glossary().entries.items() if any(useful >= set(m) for m in meanings)}
+        shaping = {key for key, senses in cues().items() if all(kind is not Kind.FILLER for kind, _ in senses)}
+        return self._own_words | known | shaping
+
+    @cached_property
+    def _latin(self) -> list[str]:
+        return sorted({piece for key in self._words for piece in key if piece.isascii() and piece.isalpha()})
+
+    @cached_property
+    def _own_latin(self) -> set[str]:
+        return {piece for key in self._own_words for piece in key if piece.isascii() and piece.isalpha()}
+
+    @cached_property
+    def _by_sound(self) -> dict[tuple[str, ...], set[Key]]:
+        found: dict[tuple[str, ...], set[Key]] = defaultdict(set)
+        for key in self._words:
+            if not any(piece.isascii() for piece in key):
+                for part in _stretches(key) if key in self._own_words else [key]:
+                    found[_sound(part)].add(part)
+        return found
+
+    def warm(self) -> None:
+        _ = self._latin, self._own_latin, self._by_sound
+
+    def join_letters(self, lattice: Lattice) -> None:
+        """Spelt-out codes and words written apart: "c n c", "gear box"."""
+        for start, end in lattice.spans():
+            pieces = lattice.pieces[start:end]
+            if len(pieces) > 1 and all(piece.isascii() and piece.isalpha() for piece in pieces):
+                joined = "".join(pieces)
+                if joined in self._own_latin or singular(joined) in self._own_latin:
+                    lattice.add(Word(start, end, (literal(joined),), 0.1))
+
+    def mend(self, lattice: Lattice, unknown: set[int]) -> None:
+        """Add the likely corrections around the positions that nothing accounted for."""
+        for at in sorted(unknown):
+            piece = lattice.pieces[at]
+            if not piece.isascii():
+                self._mend_by_sound(lattice, at)
+            elif piece.isalpha():
+                for meant, cost in self._near(piece):
+                    for start, end in lattice.spans():
+                        if start <= at < end:
+                            mended = (*lattice.pieces[start:at], meant, *lattice.pieces[at + 1 : end])
+                            _read(lattice, start, end, mended, cost)
+                    lattice.add(Word(at, at + 1, (literal(meant),), cost))
+
+    def _near(self, piece: str) -> Iterator[tuple[str, float]]:
+        word, known = singular(piece), bool(glossary().senses((piece,)))
+        for own in self._own_latin:
+            shortened = len(own) >= 3 and word.startswith(own) and not glossary().senses((own,))
+            if shortened or (len(word) >= 4 and own.startswith(word) and not known):
+                yield own, SHORT_FORM_COST
+        if len(piece) >= 4 and not known and (piece,) not in cues():
+            most = 1 if len(piece) < 9 else 2
+            for spelling in {piece, word}:
+                for meant, _, _ in process.extract(spelling, self._latin, scorer=OSA.distance, score_cutoff=most):
+                    # In a short word one changed letter makes another word; a dropped or swapped one does not.
+                    if meant[0] == piece[0] and (len(piece) > 5 or len(meant) != len(spelling) or sorted(meant) == sorted(spelling)):
+                        yield meant, SLIP_COST
+
+    def _mend_by_sound(self, lattice: Lattice, at: int) -> None:
+        for start, end in lattice.spans():
+            pieces = lattice.pieces[start:end]
+            if start <= at < end and 1 < len(pieces) <= LONGEST_HOMOPHONE and not glossary().senses(pieces):
+                for meant in self._by_sound.get(_sound(pieces), ()):
+                    same = sum(said == other for said, other in zip(pieces, meant, strict=True))
+                    if len(pieces) / 2 <= same < len(pieces):
+                        _read(lattice, start, end, meant, SLIP_COST)
+                        for place, (said, other) in enumerate(zip(pieces, meant, strict=True), start):
+                            if said != other:
+                                lattice.add(Word(place, place + 1, (literal(other),), SLIP_COST))
+                                lattice.read_as(place, place + 1, (other,), SLIP_COST)
+
+
+def _read(lattice: Lattice, start: int, end: int, pieces: Key, cost: float) -> None:
+    lattice.read_as(start, end, pieces, cost)
+    lattice.cues += [((start, end), cue) for cue in cues().get(pieces, ()) if cue[0] is not Kind.FILLER]
+
+
+def _stretches(key: Key) -> Iterator[Key]:
+    return (key[at : at + size] for size in range(2, LONGEST_HOMOPHONE + 1) for at in range(len(key) - size + 1))
+
+
+def _sound(pieces: Key) -> tuple[str, ...]:
+    return tuple(blurred(syllables(piece)[0]) for piece in pieces)

@@ -1,0 +1,94 @@
+"""Links a question's words to the values of one label column."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.concepts import GENERIC
+from local_tools.tables.linking.grammar import Kind, signals
+from local_tools.tables.linking.lattice import Lattice, Span
+from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.names import Match, Name
+from local_tools.tables.linking.view import Value, Values, View, squashed
+from local_tools.tables.query import plan as p
+
+CODE = re.compile(r"[a-z0-9]+(?:[-_/.][a-z0-9]+)*")
+NEARLY_ALL = 0.12  # of a name may go unsaid, and it is still said in full
+
+
+def codes_in(lattice: Lattice) -> list[tuple[Span, str]]:
+    """Codes as typed, and as spoken: letters and then a numeral."""
+    codes = [(lattice.span(*found.span()), found[0]) for found in CODE.finditer(lattice.text) if re.search(r"\d", found[0])]
+    for (start, end), number in lattice.numbers:
+        for first in range(start, max(start - 4, -1), -1):
+            letters = lattice.pieces[first:start]
+            if all(piece.isascii() and piece.isalpha() and len(piece) < 5 for piece in letters):
+                codes.append(((first, end), "".join(letters) + number.digits))
+    return [(span, code) for span, code in dict.fromkeys(codes) if len(code) > 2]
+
+
+def code_links(codes: list[tuple[Span, str]], view: View, attribute: Attribute, *, look_up: bool) -> Iterator[Link]:
+    """With `look_up`, the database is asked about a column that has too many values to hold."""
+    values = view.values(attribute)
+    for span, code in codes:
+        found = [values.codes[key]] if (key := squashed(code)) in values.codes else []
+        if look_up and not values.complete:
+            found = _look_up(view, attribute, code)
+        if found:
+            weak = code.isdigit() and len(code) < 5
+            yield Link(*span, Kind.VALUE, 0.15 + weak / 2, attribute=attribute, values=tuple(found), weak=weak, literal=True)
+
+
+def _look_up(view: View, attribute: Attribute, code: str) -> list[Value]:
+    if not isinstance(attribute.row, p.Field) or len(code) < 4:
+        return []
+    spellings = (int(code),) if code.isdigit() and len(code) < 19 else (code.upper(), code)
+    plan = p.Plan(attribute.row.table, (p.OneOf(attribute.row, spellings),), (p.Output("", attribute.row),))
+    return [value for value, *_ in view.plant.fetch(plan, 2) if isinstance(value, str | int)]
+
+
+def name_links(lattice: Lattice, values: Values, attribute: Attribute) -> Iterator[Link]:
+    matches = values.index.matches(lattice, lattice.glue)
+    return filter(None, (_link(lattice, match, values, attribute) for match in matches))
+
+
+def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) -> Link | None:
+    """Of the names that a stretch speaks of, those that it says in full; failing that, all of them."""
+    names, said = values.index.names, lattice.said(match.start, match.end)
+    introducing = attribute.concepts if match.introduced else frozenset()
+    unsaid = {at: names[at].unsaid(each.atoms | introducing) for at, each in match.names.items()}
+    cheapest = min(each.cost for each in match.names.values())
+    near = [at for at, each in match.names.items() if each.cost <= cheapest + 0.2]
+    chosen = [at for at in near if unsaid[at] < NEARLY_ALL] or near
+    missing, atoms = min(unsaid[at] for at in chosen), match.names[chosen[0]].atoms
+    own_atoms = {atom for at in range(match.start, match.end) for w in lattice.words[at] if w.end <= match.end for atom in w.atoms}
+    telling = {atom for atom in atoms & own_atoms if atom not in GENERIC and (atom[0] == "#" or atom not in attribute.reach)}
+    small = any(signals(said, kind) for kind in (Kind.FILLER, Kind.CLASSIFIER, Kind.NONE, Kind.NOT))
+    partial = missing >= NEARLY_ALL
+    one_character = len(said) == 1 and not said.isascii() and not said.isdigit() and not any(a[0] == "#" for a in atoms)
+    remark = attribute.is_a("action", "remark")
+    if partial and (not telling or small or (one_character and (remark or match.lone_character)) or (remark and missing > 0.7)):
+        return None
+    if _is_reversed(lattice, match, names[chosen[0]]):
+        return None
+    bare = all((atom[0] == "#" and len(atom) < 4) or (len(atom) == 2 and atom.isascii()) for atom in atoms)
+    weak = (bare and (partial or len(atoms) == 1) or (small and not partial)) and not match.introduced
+    cost = 0.1 + cheapest + (0.5 + missing) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
+    cost += 0.9 * (partial and remark) + 0.8 * (not atoms & own_atoms)
+    found = tuple(values.named[at] for at in sorted(chosen))
+    literal = all(atom[0] in "=#" for atom in atoms)
+    return Link(match.start, match.end, Kind.VALUE, cost, None, attribute, atoms, found, partial, weak, literal)
+
+
+def _is_reversed(lattice: Lattice, match: Match, name: Name) -> bool:
+    """Whether a number at one end belongs to the words beyond it: 机6 in 3号机6月, "3 line" in "March 3 line 2"."""
+    pieces = lattice.pieces
+    ends_in_number = name.letters[-1:].isdigit()
+    for (start, end), number in lattice.numbers:
+        if match.start < start and end == match.end and not pieces[start - 1].isascii():
+            return not ends_in_number or any(signals(piece, Kind.GRAIN) for piece in pieces[end : end + 1])
+        if match.start == start and end < match.end and pieces[end].isascii() and pieces[end].isalpha():
+            return ends_in_number and not name.letters[:1].isdigit() and not number.ordinal and len(number.digits) < 3
+    return False

@@ -1,0 +1,173 @@
+"""A table as questions see it: with its master lists joined, its metrics, and its values indexed."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+from local_tools.language.normalise import fold
+from local_tools.library.teachings import Metric
+from local_tools.tables.catalogue import Catalogue, Column, Join, Role, Table
+from local_tools.tables.linking.attribute import Attribute, attribute_of
+from local_tools.tables.linking.concepts import PLACES
+from local_tools.tables.linking.metrics import Metrics, taught
+from local_tools.tables.linking.names import Atoms, NameIndex, Reach, name_of, reach_of, with_broader
+from local_tools.tables.query import plan as p
+from local_tools.tables.query.run import Row
+
+MOST_INDEXED_CODES = 300
+MOST_FETCHED_VALUES = 20_000
+WORDY = re.compile(r"[^\W\d_]{4}|[^\x00-\x7f]{2}")
+Fetch = Callable[[p.Plan, int], list[Row]]
+Value = str | int
+
+
+def squashed(code: object) -> str:
+    return "".join(filter(str.isalnum, fold(str(code))))
+
+
+class Values:
+    """One label column's values. A long run of mere codes is only matched whole, which takes no indexing."""
+
+    def __init__(self, table: Table, column: Column, topics: Atoms, fetch: Fetch) -> None:
+        listed: Sequence[Value] = column.values
+        self.complete = bool(listed) or column.distinct <= MOST_FETCHED_VALUES
+        if not listed and self.complete:
+            every = p.Plan(table.key, keys=(p.Output("", p.Field(table.key, column.key)),))
+            listed = [value for value, *_ in fetch(every, MOST_FETCHED_VALUES) if isinstance(value, str | int)]
+        many = len(listed) > MOST_INDEXED_CODES
+        self.named = [value for value in listed if not many or WORDY.search(str(value))]
+        self.codes = {squashed(value): value for value in listed}
+        header = attribute_of(table, column, joined=False)
+        around = {"code": ("code", 0.0), **header.reach}
+        if header.is_a("machine"):
+            # "Loom 3" where the column is Machine and the file is about looms.
+            around |= {topic: (topic, 0.0) for topic in topics if "machine" in with_broader([topic])}
+        self.index = NameIndex([name_of(str(value)) for value in self.named], around, topics)
+
+
+class View:
+    def __init__(self, plant: Plant, table: Table) -> None:
+        self.plant, self.table = plant, table
+        self.joins = {join.master: join for join in reversed(plant.catalogue.joins) if join.table == table.key}
+        self.titles: Atoms = frozenset().union(*(name_of(title).atoms for title in (table.name, *table.titles)))
+        self.own = [attribute_of(table, column, joined=False) for column in table.columns if not column.withheld]
+
+    @cached_property
+    def topics(self) -> Reach:
+        return reach_of(atom for atom in self.titles if atom[0] != "#")
+
+    @cached_property
+    def measured(self) -> Atoms:
+        """What its titles and summed columns speak of."""
+        return self.titles.union(*(attribute.concepts for attribute in self.own if attribute.additive))
+
+    @cached_property
+    def attributes(self) -> list[Attribute]:
+        columns = self.own + [attribute for join in self.joins.values() for attribute in self._of_master(join)]
+        worked_out = Metrics(self.own, with_broader(self.titles), self._sums).all()
+        return columns + worked_out + list(taught(columns, self.plant.metrics))
+
+    def _of_master(self, join: Join) -> list[Attribute]:
+        master = self.plant.catalogue.table(join.master)
+        own = {fold(column.name) for column in self.table.columns}
+        columns = [c for c in master.columns if c.key != join.master_column and not c.withheld]
+        return [attribute_of(master, column, joined=True) for column in columns if fold(column.name) not in own]
+
+    def _sums(self, figures: Sequence[Attribute]) -> list[float]:
+        outputs = tuple(p.Output("", p.Aggregate("sum", figure.row)) for figure in figures)
+        return [float(cell or 0) for cell in self.plant.fetch(p.Plan(self.table.key, outputs=outputs), 1)[0]]
+
+    @cached_property
+    def name_index(self) -> tuple[NameIndex, list[Attribute]]:
+        """Every name of every attribute, and whose each is."""
+        named = [(name, attribute) for attribute in self.attributes for name in attribute.names]
+        context = frozenset(self.topics)
+        return NameIndex([name for name, _ in named], {}, context), [attribute for _, attribute in named]
+
+    def of_role(self, role: Role, *concepts: str) -> list[Attribute]:
+        return [a for a in self.attributes if a.role is role and (not concepts or a.is_a(*concepts))]
+
+    @cached_property
+    def labels(self) -> list[Attribute]:
+        """The columns whose values a question may name."""
+        return [a for a in self.of_role(Role.LABEL) if not a.is_a("row_number")]
+
+    def at(self, cell: p.Expression) -> Attribute | None:
+        return next((attribute for attribute in self.attributes if attribute.row == cell), None)
+
+    @cached_property
+    def date(self) -> Attribute | None:
+        """What dates each record: a column of its own, or of the log that it is a detail of."""
+        tables = [self.table, *map(self.plant.catalogue.table, self.joins)]
+        return next((self.at(p.Field(table.key, table.date)) for table in tables if table.date), None)
+
+    def is_unique(self, attribute: Attribute) -> bool:
+        column = attribute.column
+        return bool(column and not attribute.joined and column.distinct >= 0.98 * self.table.rows)
+
+    @cached_property
+    def identity(self) -> list[Attribute]:
+        """The labels that say which thing a row is about."""
+        labels = [a for a in self.own if a.role is Role.LABEL and not a.is_a("row_number", "remark", "uom")]
+        unique = [a for a in labels if self.is_unique(a) and not a.is_a("location", "serial", "spec", "model")]
+        names = [a for a in labels if a.is_a("name") and a.column and a.column.distinct > self.table.rows / 2]
+        return list(dict.fromkeys(unique[:2] + names[:1])) if unique or names else labels[:3]
+
+    def key_to(self, attribute: Attribute) -> Attribute | None:
+        """This table's column for the master list that holds a joined attribute."""
+        join = self.joins.get(attribute.row.table) if isinstance(attribute.row, p.Field) else None
+        return self.at(p.Field(self.table.key, join.column)) if join else None
+
+    def master_of(self, attribute: Attribute) -> Join | None:
+        cell = attribute.row
+        return next((j for j in self.joins.values() if cell == p.Field(j.table, j.column)), None)
+
+    def values(self, attribute: Attribute) -> Values:
+        assert isinstance(attribute.row, p.Field)
+        return self.plant.values(attribute.row)
+
+    def is_place(self, attribute: Attribute) -> bool:
+        return attribute.is_a(*PLACES)
+
+
+class Plant:
+    """Every view of one catalogue. Made again when the catalogue or the plant's metrics change."""
+
+    def __init__(self, catalogue: Catalogue, metrics: Mapping[str, Metric], fetch: Fetch) -> None:
+        self.catalogue, self.metrics, self.fetch = catalogue, metrics, fetch
+        self.views = {table.key: View(self, table) for table in catalogue.tables}
+        self._values: dict[p.Field, Values] = {}
+
+    def values(self, cell: p.Field) -> Values:
+        if cell not in self._values:
+            view = self.views[cell.table]
+            self._values[cell] = Values(view.table, view.table.column(cell.column), view.titles, self.fetch)
+        return self._values[cell]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Headers, titles and values, each once."""
+        found: list[object] = []
+        for view in self.views.values():
+            found += [view.table.name, *(attribute.label("en") for attribute in view.own)]
+            found += [value for a in view.own if a.role is Role.LABEL for value in view.values(a).named]
+        return list(dict.fromkeys(map(str, found)))
+
+    @cached_property
+    def atoms(self) -> Atoms:
+        metrics = (name.atoms for view in self.views.values() for a in view.attributes for name in a.names)
+        titles = (view.titles for view in self.views.values())
+        return frozenset().union(*(name_of(name).atoms for name in self.names), *metrics, *titles)
+
+    @cached_property
+    def trades(self) -> Atoms:
+        """The industries that the plant's own words speak of most. One word is not enough to tell."""
+        counted: Counter[str] = Counter()
+        for atom in self.atoms:
+            trades = [wide for wide in with_broader([atom]) if wide.endswith("_trade")]
+            counted.update(dict.fromkeys(trades, 1))
+        enough = max(3, max(counted.values(), default=0) / 2)
+        return frozenset(trade for trade, words in counted.items() if words >= enough)

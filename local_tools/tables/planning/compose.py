@@ -1,0 +1,223 @@
+"""Makes the queries that one sequence of links allows. Every link must be used, or there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.concepts import DECISIVE
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.question import Question
+from local_tools.tables.linking.view import View
+from local_tools.tables.planning import shapes
+from local_tools.tables.planning.dates import read_periods
+from local_tools.tables.planning.draft import Draft, Misfit, is_column, is_kind
+from local_tools.tables.planning.measures import check_measures
+from local_tools.tables.planning.ranking import is_ranking, ranking_shape, read_places, sorted_plan, take_sorting
+from local_tools.tables.planning.safeguards import safeguard
+from local_tools.tables.planning.sides import pool_alternatives, query_of
+from local_tools.tables.planning.subjects import RANKING, read_subjects
+from local_tools.tables.planning.thresholds import read_equalities, read_thresholds
+from local_tools.tables.planning.values import read_values, read_yes_or_no
+from local_tools.tables.query import plan as p
+
+UNSAID_COST = 1.3
+ANALYSES = (Kind.UNUSUAL, Kind.CONTROL, Kind.PARETO, Kind.ANALYSE)
+# Words that need no part of a plan to answer to them.
+HARMLESS = (
+    *(Kind.TOPIC, Kind.LOOSE, Kind.CLASSIFIER, Kind.WHICH, Kind.SUM, Kind.AND, Kind.OR, Kind.ALL, Kind.ONLY),
+    *(Kind.THAT, Kind.IT, Kind.AGAIN, Kind.DISTINCT, Kind.REST),
+)
+LENT = {Kind.LATEST: "previous", Kind.NEXT: "next", Kind.SHARE: "rate", Kind.AS_SHARE: "rate", Kind.OVERDUE: "next"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to take a whole question."""
+
+    cost: float
+    query: p.Query
+    draft: Draft
+    analysis: Kind | None = None
+
+    @property
+    def essence(self) -> object:
+        """Readings that share this differ only in how the small words were taken, and are no rivals."""
+        draft, plans = self.draft, self.query.plans
+        conditions = frozenset(c for plan in plans for c in plan.where if isinstance(c, p.OneOf | p.Within))
+        named = frozenset(s.of for s in draft.subjects if s.role != "bare" and s.link.kind is Kind.COLUMN)
+        measures = frozenset(measure.row for measure in draft.measures)
+        return tuple(plan.table for plan in plans), conditions, measures, named, tuple(draft.taken)
+
+
+def lent_atoms(links: Sequence[Link], view: View) -> frozenset[str]:
+    """What shaping words add to a column's name: "when" says "date", and "4%" says "rate"."""
+    atoms = {link.hint or LENT.get(link.kind, "") for link in links} | {LENT.get(link.kind, "") for link in links}
+    atoms |= {"rate" for link in links if link.number and link.number.percent}
+    return frozenset(atoms | {"@" + unit.symbol for link in links for unit in link.units} | view.titles - DECISIVE - {"rate"})
+
+
+def compose(question: Question, view: View, links: Sequence[Link], cost: float) -> Iterator[Reading | Misfit]:
+    scripts: list[Sequence[int]] = [()]
+    while scripts:
+        draft = Draft(question, view, links, scripts.pop(), cost)
+        try:
+            yield _read(draft)
+        except Misfit as misfit:
+            yield misfit
+        scripts += draft.forks
+
+
+def _read(draft: Draft) -> Reading:
+    _weigh_columns(draft)
+    analyses = [link.kind for link in draft.take(*ANALYSES)]
+    read_values(draft)
+    read_periods(draft)
+    read_thresholds(draft)
+    _pass_over_counts(draft)
+    places = read_places(draft) if draft.has(*RANKING, Kind.LATEST, Kind.EARLIEST, Kind.NEXT) else (1, 1)
+    read_equalities(draft)
+    read_yes_or_no(draft)
+    sorting = take_sorting(draft)
+    read_subjects(draft)
+    _check_reference(draft)
+    analysis = next((kind for kind in ANALYSES if kind in analyses), None)
+    plan = shapes.series_shape(draft, analysis) if analysis else _shape(draft, places)
+    if sorting:
+        plan = sorted_plan(draft, plan, *sorting)
+    query = query_of(draft, plan if analysis else safeguard(draft, plan))
+    check_measures(draft)
+    _check_all_used(draft)
+    _weigh_table(draft)
+    return Reading(draft.cost, query, draft, analysis)
+
+
+def _weigh_columns(draft: Draft) -> None:
+    """A column costs more the more of its name goes unsaid, wherever in the question its words stand."""
+    lent = lent_atoms(draft.links, draft.view)
+    for attribute in dict.fromkeys(link.of for link in draft.free(Kind.COLUMN)):
+        links = [link for link in draft.free(Kind.COLUMN) if link.of is attribute]
+        said = lent.union(*(link.atoms for link in links))
+        said |= {attribute.reach[atom][0] for atom in lent if atom in attribute.reach}
+        unsaid = attribute.unsaid(said)
+        if unsaid is None:
+            raise Misfit
+        spelt = any(atom[0] == "=" for link in links for atom in link.atoms)
+        draft.cost += UNSAID_COST * unsaid + attribute.cost + 0.1 * (not spelt)
+        if attribute.role is not Role.NUMBER and all(link.atoms <= draft.view.titles for link in links):
+            # In a downtime log, "downtime" is seldom short for "Downtime Reason".
+            draft.cost += 2 * min(name.unsaid(frozenset().union(*(link.atoms for link in links))) for name in attribute.names)
+        if _lacks_its_measure(draft, attribute, said):
+            draft.doubtful = True
+        if "rate" in attribute.needs and len(links) > 1 and not any("rate" in link.atoms for link in links):
+            draft.cost += 1  # named twice, it is the part and the whole of a share
+    draft.cost += sum(link.of.cost for link in draft.free(Kind.VALUE))
+
+
+def _lacks_its_measure(draft: Draft, attribute: Attribute, said: frozenset[str]) -> bool:
+    """"Oil" alone does not ask for the oil's temperature."""
+    measured = attribute.concepts & {"temperature", "pressure", "speed", "price", "weight"}
+    told = draft.has(Kind.UNIT) or said & measured or "reading" in draft.atoms(Kind.LOOSE, Kind.TOPIC)
+    return bool(measured) and not told and all(name.unsaid(said) > 0.3 for name in attribute.names)
+
+
+def _pass_over_counts(draft: Draft) -> None:
+    """"Both shifts", "the two ovens": a number that only says how many of them there are."""
+    for number in draft.free(Kind.NUMBER):
+        noun = draft.after(number, {Kind.CLASSIFIER})
+        if noun and noun.attribute and noun.attribute.column and noun.of.role is Role.LABEL and number.figure.spelled:
+            every = noun.kind is Kind.COLUMN and number.figure.value == noun.attribute.column.distinct
+            counted = is_kind(draft.after(number, ()), Kind.CLASSIFIER) or draft.said(noun).endswith("s")
+            if not number.figure.ordinal and counted and (every or noun.kind is Kind.VALUE) and not is_kind(draft.before(number, ()), Kind.WHICH, *RANKING):
+                draft.use(number)
+        elif number.figure.value == 1 and number.figure.spelled and draft.has(Kind.AVERAGE, Kind.NONE):
+            draft.use(number)
+            draft.cost += 0.4
+
+
+def _check_reference(draft: Draft) -> None:
+    """"It" and "that one" need something to refer to."""
+    anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
+    for link in () if anything else draft.free(Kind.IT, Kind.THAT):
+        following = draft.after(link, ())
+        if link.kind is Kind.IT or (following and (following.hint == "machine" or "machine" in following.atoms)):
+            raise Misfit("dangling", link)
+
+
+def _shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
+    ranking = is_ranking(draft) or (places != (1, 1) and draft.has(*RANKING))
+    pool_alternatives(draft, always=ranking or draft.has(Kind.NONE))
+    if draft.free(Kind.NONE):
+        return shapes.none_shape(draft)
+    if ranking:
+        return ranking_shape(draft, places)
+    if _wants_latest(draft):
+        return shapes.latest_shape(draft, places)
+    if counted := next((subject for subject in draft.subjects if subject.role == "counted"), None):
+        return shapes.count_shape(draft, counted)
+    return shapes.figure_shape(draft)
+
+
+def _wants_latest(draft: Draft) -> bool:
+    dates = [s.attribute for s in draft.subjects if s.attribute and s.attribute.role is Role.DATE]
+    in_period = any(p.walk((draft.where, tuple(e.condition for g in draft.alternatives for e in g)), p.Within))
+    if draft.free(Kind.LATEST, Kind.EARLIEST) or (draft.free(Kind.NEXT) and not in_period):
+        return True
+    if dates and in_period:
+        # The date was named to say which one the period is of.
+        others = [s for s in draft.subjects if s.attribute not in dates or s.role == "asked"]
+        draft.subjects = others
+    draft.take(Kind.NEXT)
+    if dates and not in_period and dates[0].is_a("previous", "next") and not draft.has(Kind.OVERDUE):
+        return not draft.has(Kind.EACH, Kind.BY, Kind.SPLIT_UP, Kind.COUNT_OF)
+    readings = [link.of for link in draft.columns(Role.NUMBER) if not link.of.total and not link.of.joined]
+    summed_up = draft.has(Kind.AVERAGE, Kind.MOST, Kind.LEAST, Kind.SUM, Kind.TIMES) or draft.thresholds
+    one_record = any(each.attribute and draft.view.is_unique(each.attribute) for each in draft.filters)
+    timely = any(subject.is_time for subject in draft.subjects)
+    if draft.view.date and readings and not (in_period or summed_up or one_record or timely):
+        if draft.has(Kind.NOW) or all(subject.role != "bare" for subject in draft.subjects):
+            return draft.has(Kind.NOW) or draft.has(Kind.VALUE) and not draft.subjects and draft.pick([(True, 0.0), (False, 0.1)])
+    return False
+
+
+def _check_all_used(draft: Draft) -> None:
+    draft.take(*HARMLESS)
+    if not draft.view.date or any(p.walk(draft.where, p.Within)) or any(m.column and m.column.level for m in draft.measures):
+        draft.take(Kind.NOW)
+    if draft.has(Kind.AVERAGE, *RANKING) or draft.thresholds or not draft.view.date:
+        draft.take(Kind.SINGLE)
+        draft.use(*(cue for cue in draft.free(Kind.EACH, Kind.ONE) if not cue.hint and _is_per_record(draft, cue)))
+    if draft.has(*RANKING):
+        draft.use(*(cue for cue in draft.free(Kind.BY) if not is_column(draft.after(cue), Role.LABEL)))
+    if draft.has(Kind.AVERAGE):
+        draft.take(Kind.TIMES)
+    draft.use(*(link for link in draft.free(Kind.UNIT) if all(unit.dimension == "count" for unit in link.units)))
+    for link in draft.links:
+        if link not in draft.used:
+            raise Misfit("wrong_unit" if link.kind is Kind.UNIT else "", link)
+
+
+def _is_per_record(draft: Draft, cue: Link) -> bool:
+    """"Per stop" is what an average of rows already is, and "each" what a price is."""
+    noun = draft.after(cue, {Kind.CLASSIFIER})
+    if noun is None or not draft.view.date:
+        return not is_column(noun, Role.NUMBER) or not draft.view.date
+    return noun.kind is Kind.TIMES or draft.is_event(noun) or (noun.kind is Kind.VALUE and not draft.view.is_place(noun.of))
+
+
+def _weigh_table(draft: Draft) -> None:
+    """A log that the question does not speak of is a poor place to ask about the things that it mentions."""
+    view = draft.view
+    named = [link.of for link in draft.links if link.attribute]
+    own = [a for a in named if not a.joined and not view.master_of(a)]
+    topics = draft.atoms(Kind.TOPIC) - {atom for a in view.labels for atom in a.names[0].atoms}
+    spoken_of = own or topics or draft.measures and not all(m.joined for m in draft.measures)
+    if not spoken_of and (view.joins or not named):
+        draft.cost += 0.7 if draft.has(Kind.PERIOD, Kind.OVERDUE, Kind.NEXT) else 1.5
+    elif view.date and not draft.measures and not topics and not draft.has(Kind.PERIOD, Kind.LATEST):
+        draft.cost += 0.5
+    # "Yield" alone is the plant's own, and not its suppliers'.
+    draft.cost += 0.5 * view.table.summary + 0.6 * ("incoming" in view.titles and not draft.has(Kind.TOPIC, Kind.VALUE))

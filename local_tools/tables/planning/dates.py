@@ -1,0 +1,193 @@
+"""Settles which date a question is about, and makes filters of its periods."""
+
+from __future__ import annotations
+
+from datetime import date, timedelta
+
+from local_tools.language.normalise import fold
+from local_tools.language.periods import Period, PeriodMention, describe, previous, year_before
+from local_tools.language.plant_calendar import PlantCalendar
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.names import name_of
+from local_tools.tables.planning.draft import Draft, Filter, Misfit
+from local_tools.tables.planning.values import negated
+from local_tools.tables.query import plan as p
+
+AHEAD = ("next", "due", "target")
+DAY = timedelta(days=1)
+
+
+def today(draft: Draft) -> date:
+    ctx = draft.question.ctx
+    return ctx.calendar.production_day(ctx.now)
+
+
+def date_of(draft: Draft) -> Attribute:
+    """The date column that the question's periods, "when" and "latest" refer to."""
+    if not draft.date:
+        draft.date = _choose_date(draft)
+    if draft.date.column and draft.date.column.doubt:
+        raise Misfit("date_order", attribute=draft.date)
+    return draft.date
+
+
+def _choose_date(draft: Draft) -> Attribute:
+    if named := [link.of for link in draft.links if link.kind is Kind.COLUMN and link.of.role is Role.DATE]:
+        return named[0]
+    dates = [attribute for attribute in draft.view.own if attribute.role is Role.DATE]
+    starts = [link.period.period.start for link in draft.links if link.period and link.period.period]
+    coming = draft.has(Kind.NEXT, Kind.OVERDUE) or any(start and start > today(draft) for start in starts)
+    ahead = [attribute for attribute in dates if attribute.is_a(*AHEAD)]
+    if draft.view.date and not (coming and ahead):
+        return draft.view.date
+    if coming:
+        return draft.pick([(attribute, 0.1) for attribute in ahead], "no_date")
+    # When a machine was installed does not date what it has done since.
+    past = [attribute for attribute in dates if attribute not in ahead and not attribute.is_a("install", "birth")]
+    if draft.has(Kind.LATEST, Kind.EARLIEST):
+        return draft.pick([(attribute, 0.2) for attribute in past], "no_date")
+    return draft.pick([(attribute, 0.5) for attribute in past + ahead], "no_date")
+
+
+def read_periods(draft: Draft) -> None:
+    _read_overdue(draft)
+    wanted: list[Filter] = []
+    for link in draft.take(Kind.PERIOD):
+        assert link.period
+        if link.period.problem:
+            raise Misfit(link.period.problem, link)
+        if not _reads_as_year(draft, link) and not _means_now(draft, link):
+            found = _filters(draft, link, _mention(draft, link))
+            if negated(draft, link, link):
+                draft.filters += [_filter(draft, link, each, negate=True) for each in found]
+            else:
+                wanted += [_filter(draft, link, each) for each in found]
+    wanted = list({each.condition: each for each in wanted}.values())
+    for cue in draft.take(Kind.BEFORE):
+        wanted += _period_before(draft, cue, wanted)
+    if len(wanted) > 1:
+        draft.alternatives.append(wanted)
+    else:
+        draft.filters += wanted
+
+
+def _mention(draft: Draft, link: Link) -> PeriodMention:
+    """The period again, now that its column is known: "August" is the next one for a due date."""
+    assert link.period
+    column = date_of(draft)
+    ahead, monthly = column.is_a(*AHEAD) and column is not draft.view.date, _is_monthly(column)
+    if not ahead and not (monthly and draft.question.ctx.calendar.month_starts > 1):
+        return link.period
+    again = draft.question.periods(ahead=ahead, calendar=PlantCalendar() if monthly else None)
+    return next((mention for mention in again if mention.start == link.period.start and mention.period), link.period)
+
+
+def _is_monthly(attribute: Attribute) -> bool:
+    return bool(attribute.column and attribute.column.grain == "month")
+
+
+def _filters(draft: Draft, link: Link, mention: PeriodMention) -> list[Period]:
+    assert mention.period
+    if mention.shift:
+        _read_shift(draft, link, mention.shift)
+    if mention.ends and draft.has(Kind.CHANGE, Kind.MORE, Kind.FEWER, Kind.GAP) and not draft.has(Kind.THAN):
+        return list(mention.ends)
+    readings = [mention.period, *filter(None, [mention.rival])]
+    if _is_monthly(date_of(draft)):
+        readings = [period for period in readings if _whole_months(period, today(draft))]
+    return [draft.pick([(period, 0.05 * at) for at, period in enumerate(readings)], "by_month")]
+
+
+def _whole_months(period: Period, today: date) -> bool:
+    open_ended = not period.end or (period.end > today and period.grain not in ("day", "week"))
+    return (not period.start or period.start.day == 1) and (open_ended or bool(period.end and period.end.day == 1))
+
+
+def _filter(draft: Draft, link: Link, period: Period, *, negate: bool = False) -> Filter:
+    column = date_of(draft)
+    assert isinstance(column.row, p.Field)
+    return Filter(p.Within(column.row, period, negate), link, column, describe(period, draft.question.ctx.language))
+
+
+def _period_before(draft: Draft, cue: Link, wanted: list[Filter]) -> list[Filter]:
+    if len(wanted) > 1:
+        return []
+    if not wanted or not isinstance(within := wanted[0].condition, p.Within):
+        raise Misfit("needs_period")
+    calendar = draft.question.ctx.calendar
+    earlier = year_before(within.period) if cue.hint == "year" else previous(within.period, calendar)
+    if not earlier:
+        raise Misfit("needs_period")
+    return [_filter(draft, cue, earlier)]
+
+
+def _read_shift(draft: Draft, link: Link, shift: str) -> None:
+    for attribute in draft.view.of_role(Role.LABEL, "shift"):
+        named = draft.view.values(attribute).named
+        values = [v for v in named if fold(str(v)) == fold(shift)]
+        values = values or [v for v in named if f"{shift}_shift" in name_of(str(v)).concepts]
+        if values:
+            draft.filters.append(Filter(p.OneOf(attribute.row, tuple(values)), link, attribute))
+            return
+    raise Misfit("no_shift", link)
+
+
+def _means_now(draft: Draft, link: Link) -> bool:
+    """A list with no dates, such as the stock, is as of today."""
+    undated = not draft.view.of_role(Role.DATE)
+    return undated and bool(link.period and link.period.period == Period(today(draft), today(draft) + DAY, "day"))
+
+
+def _reads_as_year(draft: Draft, link: Link) -> bool:
+    """A column that holds years as numbers can honour whole years."""
+    period = link.period.period if link.period else None
+    years = [a for a in draft.view.of_role(Role.NUMBER, "year", "install", "birth") if _holds_years(a)]
+    named = [other for other in draft.links if other.kind is Kind.COLUMN and other.of in years]
+    if not period or not years or (draft.view.of_role(Role.DATE) and not named):
+        return False
+    bounds: dict[p.Relation, date | None] = {">=": period.start, "<": period.end}
+    if any(day and (day.month, day.day) != (1, 1) for day in bounds.values()):
+        raise Misfit("no_date", link)
+    if not named and years[0].is_a("install") and not draft.has(Kind.WHICH, Kind.COUNT_OF):
+        raise Misfit("no_date", link)
+    year = named[0].of if named else draft.pick([(attribute, 0.2) for attribute in years])
+    draft.use(*(other for other in named if not draft.between(other, link)))
+    tests = [p.Compare(year.row, relation, p.Constant(day.year)) for relation, day in bounds.items() if day]
+    either = draft.before(link, {Kind.COLUMN})
+    if either and either.kind is Kind.OR and len(tests) == 1 and draft.filters:
+        draft.filters[-1].condition = p.AnyOf((draft.filters[-1].condition, tests[0]))
+    else:
+        draft.filters += [Filter(test, link, year) for test in tests]
+    return True
+
+
+def _holds_years(attribute: Attribute) -> bool:
+    column = attribute.column
+    return bool(column and isinstance(column.low, int | float) and 1800 < column.low < 2200)
+
+
+def _read_overdue(draft: Draft) -> None:
+    """Due before today, and not marked as done."""
+    cues = draft.take(Kind.OVERDUE)
+    if not cues:
+        return
+    draft.take(Kind.UNDONE)
+    dates = [attribute for attribute in draft.view.own if attribute.role is Role.DATE]
+    due = draft.date = draft.pick([(attribute, 0.0) for attribute in dates if attribute.is_a(*AHEAD)], "no_due_date")
+    draft.use(*(link for link in draft.columns(Role.DATE) if link.of is due and not draft.has(Kind.EARLIEST)))
+    draft.filters.append(_filter(draft, cues[0], Period(None, today(draft), "span")))
+    for done in (attribute for attribute in dates if attribute.is_a("actual", "complete") and attribute is not due):
+        if not done.is_a("previous") and not due.is_a("next"):
+            draft.filters.append(Filter(p.Filled(done.row, negated=True), cues[0], done))
+    for status in draft.view.of_role(Role.LABEL, "status") if not due.is_a("next") else ():
+        closed = tuple(value for value in draft.view.values(status).named if _is_closed(str(value)))
+        if closed and not status.joined:
+            draft.filters.append(Filter(p.OneOf(status.row, closed, negated=True), cues[0], status))
+
+
+def _is_closed(status: str) -> bool:
+    concepts = name_of(status).concepts
+    return bool(concepts & {"complete", "closed", "close", "cancel"}) and not concepts & {"no", "not"}

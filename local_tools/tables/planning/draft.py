@@ -1,0 +1,162 @@
+"""A plan in the making: one reading's links, and what has been made of them so far."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.grammar import Kind, signals
+from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.question import Question
+from local_tools.tables.linking.view import View
+from local_tools.tables.query import plan as p
+
+Option = TypeVar("Option")
+# Words that may stand between a shaping word and what it shapes.
+CLEAR = frozenset({Kind.LOOSE, Kind.CLASSIFIER, Kind.THAT, Kind.ALL, Kind.DISTINCT, Kind.ONLY, Kind.IT, Kind.REST})
+
+
+class Misfit(Exception):
+    """These links make no plan. A `reason` is one that the worker can be told."""
+
+    def __init__(self, reason: str = "", link: Link | None = None, attribute: Attribute | None = None) -> None:
+        self.reason, self.link, self.attribute = reason, link, attribute
+
+
+@dataclass
+class Filter:
+    condition: p.Condition
+    link: Link
+    attribute: Attribute | None = None
+    label: str = ""  # what a comparison calls it
+
+
+@dataclass
+class Subject:
+    """What rows are grouped by, listed by, or counted."""
+
+    of: p.Expression
+    label: str
+    role: Literal["asked", "bare", "each", "by", "one", "counted"]
+    link: Link
+    attribute: Attribute | None = None
+
+    @property
+    def output(self) -> p.Output:
+        return p.Output(self.label, self.of)
+
+    @property
+    def is_time(self) -> bool:
+        return isinstance(self.of, p.Bucket)
+
+    @property
+    def is_shift(self) -> bool:
+        return bool(self.attribute and "shift" in self.attribute.concepts)
+
+
+@dataclass
+class Threshold:
+    """A condition on a figure, which is one row's or a group's according to what is asked."""
+
+    measure: Attribute | None  # none where records are counted
+    relation: p.Relation
+    bound: Attribute | p.Expression
+    link: Link
+    counted: p.Expression | None = None
+    per_record: bool = False
+    either: bool = False  # joined to the one before by "or"
+
+
+@dataclass
+class Draft:
+    question: Question
+    view: View
+    links: Sequence[Link]  # in order, less the filler
+    script: Sequence[int] = ()  # which option to take at each choice
+    cost: float = 0
+    used: set[Link] = field(default_factory=set)
+    taken: list[int] = field(default_factory=list)
+    forks: list[list[int]] = field(default_factory=list)
+    filters: list[Filter] = field(default_factory=list)
+    alternatives: list[list[Filter]] = field(default_factory=list)  # several values or periods of one thing
+    thresholds: list[Threshold] = field(default_factory=list)
+    subjects: list[Subject] = field(default_factory=list)
+    tested: list[Link] = field(default_factory=list)  # the columns that thresholds are on
+    date: Attribute | None = None
+    measures: list[Attribute] = field(default_factory=list)
+    doubtful: bool = False  # too far-fetched to answer without asking
+    strained: bool = False  # worth trying as two questions, one inside the other
+
+    def free(self, *kinds: Kind) -> list[Link]:
+        return [link for link in self.links if link.kind in kinds and link not in self.used]
+
+    def has(self, *kinds: Kind) -> bool:
+        return any(link.kind in kinds for link in self.links)
+
+    def take(self, *kinds: Kind) -> list[Link]:
+        found = self.free(*kinds)
+        self.used.update(found)
+        return found
+
+    def use(self, *links: Link | None) -> None:
+        self.used.update(link for link in links if link)
+
+    def columns(self, *roles: Role) -> list[Link]:
+        return [link for link in self.free(Kind.COLUMN) if link.of.role in roles]
+
+    def before(self, link: Link, over: Collection[Kind] = CLEAR) -> Link | None:
+        return next((other for other in self.links[: self.links.index(link)][::-1] if other.kind not in over), None)
+
+    def after(self, link: Link, over: Collection[Kind] = CLEAR) -> Link | None:
+        return next((other for other in self.links[self.links.index(link) + 1 :] if other.kind not in over), None)
+
+    def between(self, first: Link, second: Link) -> Sequence[Link]:
+        low, high = sorted((self.links.index(first), self.links.index(second)))
+        return self.links[low + 1 : high]
+
+    def said(self, link: Link) -> str:
+        return self.question.lattice.said(link.start, link.end) if link.end > link.start else ""
+
+    def is_event(self, link: Link | None) -> bool:
+        """Whether the link ends in a noun that counts records: "stops", as against "downtime"."""
+        return bool(link and link.end > link.start and signals(self.question.lattice.pieces[link.end - 1], Kind.EVENT))
+
+    def atoms(self, *kinds: Kind) -> frozenset[str]:
+        return frozenset().union(*(link.atoms for link in self.links if link.kind in kinds))
+
+    def label(self, attribute: Attribute) -> str:
+        return attribute.label(self.question.ctx.language)
+
+    def pick(self, options: Sequence[tuple[Option, float]], reason: str = "") -> Option:
+        """One of several ways on, with its cost. The others are tried in drafts of their own."""
+        if not options:
+            raise Misfit(reason)
+        least = min(cost for _, cost in options)
+        near = sorted((option for option in options if option[1] < least + 0.5), key=lambda option: option[1])[:5]
+        if len(self.taken) < len(self.script):
+            choice = self.script[len(self.taken)]
+        else:
+            choice = 0
+            self.forks += [[*self.taken, other] for other in range(1, len(near))]
+        self.taken.append(choice)
+        self.cost += near[choice][1]
+        return near[choice][0]
+
+    @property
+    def where(self) -> tuple[p.Condition, ...]:
+        return tuple(dict.fromkeys(each.condition for each in self.filters))
+
+    def narrowed_to_one(self, attribute: Attribute) -> bool:
+        conditions = (each.condition for each in self.filters if each.attribute is attribute)
+        return any(isinstance(c, p.OneOf) and not c.negated and len(c.values) == 1 for c in conditions)
+
+
+def is_kind(link: Link | None, *kinds: Kind) -> bool:
+    return link is not None and link.kind in kinds
+
+
+def is_column(link: Link | None, *roles: Role) -> bool:
+    return link is not None and link.kind is Kind.COLUMN and link.of.role in roles

@@ -1,0 +1,100 @@
+"""Chooses the measure where a question names none, and puts a figure in the unit that was asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from local_tools.language.units import convert, convertible
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.concepts import GENERIC, MEASURED, OF_DIMENSION, STAND_INS
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.link import Link
+from local_tools.tables.planning.draft import Draft, Misfit
+from local_tools.tables.query import plan as p
+
+HOURS_A_DAY = 24
+
+
+def fits_hint(measure: Attribute, hint: str) -> bool:
+    if hint == "duration" and not measure.unit:
+        return measure.is_a("duration", "downtime", "overtime", "interval", "length")
+    return measure.is_a(hint, *STAND_INS.get(hint, ())) or (hint == "duration" and measure.is_a("length"))
+
+
+def fits_unit(measure: Attribute, link: Link) -> bool:
+    if measure.measured_in:
+        return any(convertible(unit, measure.measured_in) for unit in link.units)
+    if measure.is_a("duration", "downtime", "overtime") and measure.column and measure.additive:
+        # With no unit in the header, only the size of the figures tells minutes from hours.
+        symbol = "min" if float(measure.column.high or 0) > HOURS_A_DAY else "h"
+        return any(unit.symbol == symbol for unit in link.units)
+    implied = (OF_DIMENSION.get(unit.dimension, ()) for unit in link.units)
+    return any(measure.is_a(*concepts) or concepts == ("piece",) for concepts in implied) or bool(measure.unit)
+
+
+def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *, things: bool = False) -> Attribute:
+    """The measure that the question's other words point to. `things` asks for one that counts them."""
+    topics, loose = draft.atoms(Kind.TOPIC) - GENERIC, draft.atoms(Kind.LOOSE)
+    pointed = bool(hints or any(unit.dimension != "count" for link in units for unit in link.units))
+    candidates = [
+        measure
+        for measure in draft.view.of_role(Role.NUMBER)
+        if (measure.column or measure.is_a("defect", "loss") and measure.additive and not measure.needs)
+        and not measure.is_a("target", "minimum", "maximum", "standard")
+        and (pointed or (measure.counts_things if things else measure.additive or _stands_alone(draft)))
+        and all(fits_hint(measure, hint) for hint in hints)
+        and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
+    ]
+    own = [measure for measure in candidates if measure.column and not measure.joined]
+    options = []
+    for measure in candidates:
+        if measure.is_a(*topics, *(loose & {"loss", "usage"})) or (len(own) == 1 and measure in own):
+            cost = 0.1 + 0.4 * (len(own) > 1 and measure.is_a("defect") and "defect" not in topics)
+        else:
+            cost = 0.25 if measure.is_a("stock") else 0.5 if measure.is_a("output") else 1.0
+            cost -= 0.45 * (cost == 1.0 and measure.additive and (pointed or measure.is_a("duration")))
+        if not _stands_in_for_another(draft, measure, pointed):
+            options.append((measure, cost + measure.cost * 2))
+    return draft.pick(options, "no_measure")
+
+
+def _stands_alone(draft: Draft) -> bool:
+    return sum(attribute.role is Role.NUMBER for attribute in draft.view.own) == 1
+
+
+def _stands_in_for_another(draft: Draft, measure: Attribute, pointed: bool) -> bool:
+    """"How many did we make" is not answered from a table of rejects, nor "use" from the stock."""
+    wanted = draft.atoms(Kind.LOOSE) & MEASURED
+    if not wanted or measure.is_a(*wanted):
+        return False
+    particular = any(link.kind is Kind.VALUE and not draft.view.is_place(link.of) for link in draft.links)
+    particular = particular and not any(link.partial for link in draft.links) or draft.has(Kind.TOPIC)
+    return not particular or measure.is_a("stock") or ("usage" in wanted and not pointed and measure.is_a("duration"))
+
+
+def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Output:
+    for link in draft.free(Kind.UNIT):
+        source = measure.measured_in
+        if not fits_unit(measure, link):
+            continue
+        draft.use(link)
+        draft.cost += 0.3 * (not source)
+        target = next((unit for unit in link.units if source and convertible(unit, source)), None)
+        if source and target and source != target and source not in link.units and target.dimension != "fraction":
+            offset = convert(0, source, target)
+            scaled = p.Arithmetic(output.of, "*", p.Constant(convert(1, source, target) - offset))
+            output = replace(output, of=p.Arithmetic(scaled, "+", p.Constant(offset)) if offset else scaled)
+            return replace(output, unit=target.symbol)
+    return output
+
+
+def check_measures(draft: Draft) -> None:
+    """Every word that says what kind of figure is wanted must hold of one that is given."""
+    given = draft.measures + [threshold.measure for threshold in draft.thresholds if threshold.measure]
+    for cue in draft.links:
+        if cue.kind is Kind.AMOUNT and cue.hint and not any(fits_hint(measure, cue.hint) for measure in given):
+            raise Misfit("no_measure")
+    if "usage" in draft.atoms(Kind.LOOSE) and any(m.is_a("stock") or not m.total for m in draft.measures):
+        raise Misfit("no_measure")

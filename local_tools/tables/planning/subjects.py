@@ -1,0 +1,204 @@
+"""Reads what a question groups by, asks for or counts: "by line", "which machine", "how many days"."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import cast
+
+from local_tools.language.phrases import Phrases
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.concepts import ANSWERS
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.link import Link
+from local_tools.tables.planning.dates import date_of
+from local_tools.tables.planning.draft import CLEAR, Draft, Misfit, Subject, is_kind
+from local_tools.tables.query import plan as p
+
+PHRASES = Phrases(Path(__file__).with_name("phrases.toml"))
+GRAINS = ("day", "week", "month", "quarter", "year")
+ROLES = {
+    Kind.EACH: "each",
+    Kind.BY: "by",
+    Kind.ONE: "one",
+    Kind.COUNT_OF: "counted",
+    Kind.AMOUNT: "counted",
+    Kind.WHICH: "asked",
+}
+RANKING = (Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)
+BETWEEN = CLEAR | {Kind.NUMBER, Kind.TOPIC, Kind.VALUE}
+LONG_SPAN_DAYS = 62
+
+
+def read_subjects(draft: Draft) -> None:
+    for link in draft.free(Kind.EACH, Kind.BY):
+        if link.hint:
+            _add(draft, _time(draft, link, link.hint, ROLES[link.kind]), link)
+    for link in draft.free(Kind.GRAIN, Kind.COLUMN):
+        if link.kind is Kind.GRAIN or link.of.role is not Role.NUMBER or _is_numeric_key(draft, link):
+            _read_named(draft, link)
+    for cue in draft.free(Kind.WHICH, Kind.EACH, Kind.BY, Kind.COUNT_OF, Kind.AMOUNT, Kind.ONE):
+        _read_implied(draft, cue)
+    for cue in draft.free(Kind.THAT) if draft.has(*RANKING) and not draft.subjects else ():
+        _read_implied(draft, cue)
+    for cue in draft.take(Kind.TREND):
+        if not any(subject.is_time for subject in draft.subjects):
+            _add(draft, _time(draft, cue, _natural_grain(draft), "by"), cue)
+    _read_split(draft)
+
+
+def _is_numeric_key(draft: Draft, link: Link) -> bool:
+    """A year or a grade is a number that rows can be grouped by."""
+    column = link.of.column
+    few = bool(column and not link.of.total and column.distinct <= 60)
+    return few and is_kind(draft.before(link), Kind.EACH) and not draft.view.date
+
+
+def _time(draft: Draft, link: Link, grain: str, role: str) -> Subject:
+    date = date_of(draft)
+    if date.column and date.column.grain == "month" and grain in ("day", "week"):
+        raise Misfit("by_month", link)
+    assert isinstance(date.row, p.Field)
+    label = PHRASES.say(grain, draft.question.ctx.language)
+    return Subject(p.Bucket(date.row, cast("p.TimeGrain", grain)), label, role, link)  # type: ignore[arg-type]
+
+
+def _natural_grain(draft: Draft) -> str:
+    column = date_of(draft).column
+    periods = [condition.period for condition in draft.where if isinstance(condition, p.Within)]
+    short = any(each.start and each.end and (each.end - each.start).days <= LONG_SPAN_DAYS for each in periods)
+    return "day" if short and column and column.grain != "month" else "month"
+
+
+def _add(draft: Draft, subject: Subject, *links: Link | None) -> None:
+    draft.use(*links)
+    for at, other in enumerate(draft.subjects):
+        if other.of == subject.of:
+            draft.subjects[at] = subject if other.role == "bare" else other
+            return
+    draft.subjects.append(subject)
+
+
+def _marker(draft: Draft, link: Link) -> Link | None:
+    """The word that says what is wanted of a column, which a list of columns shares."""
+    before = draft.before(link, BETWEEN)
+    if before and before.kind is Kind.AND and (earlier := draft.before(before)):
+        shared = next((subject for subject in draft.subjects if subject.link is earlier), None)
+        return _marker(draft, earlier) if shared else None
+    if not before or before.kind not in ROLES or (before.hint and before.kind is not Kind.WHICH):
+        return None
+    between = draft.between(before, link)
+    # In "how many flanges per line" the count is of flanges; in "how many sewing teams", of teams.
+    apart = any(other.kind in (Kind.VALUE, Kind.TOPIC, Kind.LOOSE) for other in between)
+    if apart and (before.kind is not Kind.WHICH and draft.before(link, ()) not in between or link.start > between[-1].end):
+        return before if before.kind is Kind.WHICH else None
+    return before
+
+
+def _read_named(draft: Draft, link: Link) -> None:
+    marker = _marker(draft, link)
+    role = ROLES[marker.kind] if marker else "bare"
+    if link.kind is Kind.GRAIN:
+        if not marker and not draft.has(*RANKING) and not draft.thresholds and not draft.has(Kind.BY):
+            raise Misfit
+        subject = _time(draft, link, link.hint or "day", role)
+    elif link.of.role is Role.DATE and (link.of is draft.view.date or role in ("each", "by")):
+        subject = _time(draft, link, "month" if link.of.column and link.of.column.grain == "month" else "day", role)
+        draft.cost += 0.2
+    else:
+        subject = Subject(link.of.row, draft.label(link.of), role, link, link.of)  # type: ignore[arg-type]
+    if role == "counted" and link.attribute and link.of.is_a("defect", "fault", "reason", "downtime", "task"):
+        # "How many defects" is not how many kinds of them.
+        kinds = draft.has(Kind.DISTINCT) or "type" in link.atoms or any(o.hint == "type" for o in draft.links)
+        draft.cost += 0 if kinds else 1.5
+    if is_kind(draft.before(link, {Kind.CLASSIFIER}), Kind.THAT) and not draft.has(*RANKING) and not marker:
+        if not any(each.attribute is link.attribute for each in draft.filters) and not draft.thresholds:
+            raise Misfit("dangling", link)
+    _add(draft, subject, link, marker if marker and not marker.hint else None)
+
+
+def _read_implied(draft: Draft, cue: Link) -> None:
+    """A shaping word with no column after it: "who", "which lathe", 哪台."""
+    following = draft.after(cue, ())
+    hint = following.hint if following and following.kind is Kind.CLASSIFIER else None
+    noun = draft.after(cue, CLEAR | {Kind.NUMBER})
+    role = ROLES.get(cue.kind, "asked")
+    if cue.kind is Kind.WHICH and cue.hint:
+        _read_question_word(draft, cue)
+    elif noun and noun.kind is Kind.VALUE and (things := _kind_of_thing(draft, noun, counting=role == "counted")):
+        _add(draft, Subject(things.row, draft.label(things), role, noun, things), cue)  # type: ignore[arg-type]
+    elif hint in ANSWERS and not cue.hint:
+        for subject in draft.subjects:
+            if subject.role == "bare" and subject.attribute and subject.attribute.is_a(*ANSWERS[hint]):
+                subject.role = role  # type: ignore[assignment]
+                draft.use(cue)
+                return
+        if (draft.view.date or hint != "type") and not (role == "asked" and draft.subjects):
+            answer = _answering(draft, hint)
+            draft.cost += 0.3 * (hint == "type")
+            _add(draft, Subject(answer.row, draft.label(answer), role, cue, answer), cue)  # type: ignore[arg-type]
+
+
+def _kind_of_thing(draft: Draft, value: Link, *, counting: bool) -> Attribute | None:
+    """The column whose values a kind stands for: the machines, for "lathes"."""
+    attribute, view = value.of, draft.view
+    if len(value.values) > 1 and (not counting or attribute.is_a("machine", "line")):
+        return attribute
+    key = view.key_to(attribute) if attribute.joined and attribute.is_a("type") else None
+    if key and (not counting or key.is_a("machine")):
+        return key
+    return None
+
+
+def _read_question_word(draft: Draft, cue: Link) -> None:
+    draft.use(cue)
+    hint = cue.hint or ""
+    if hint == "date":
+        if any(s.is_time or (s.attribute and s.attribute.is_a("date", "year")) for s in draft.subjects):
+            return
+        if any(subject.attribute and subject.attribute.role is Role.DATE for subject in draft.subjects):
+            return
+        if any(link.of.is_a("year") for link in draft.columns(Role.NUMBER)):
+            return
+        date = date_of(draft)
+        if date is draft.view.date:
+            _add(draft, _time(draft, cue, "month" if date.column and date.column.grain == "month" else "day", "asked"))
+        else:
+            _add(draft, Subject(date.row, draft.label(date), "asked", cue, date))
+        return
+    for subject in draft.subjects:
+        named = subject.attribute
+        if named and (named.role is Role.TIME if hint == "time" else named.is_a(*ANSWERS[hint])):
+            if subject.role == "bare" and (hint != "location" or named.is_a("location")):
+                subject.role = "asked"
+                return
+    answer = draft.pick([(a, 0.3 * a.is_a("end")) for a in draft.view.of_role(Role.TIME)]) if hint == "time" else None
+    answer = answer or _answering(draft, hint)
+    _add(draft, Subject(answer.row, draft.label(answer), "asked", cue, answer))
+
+
+def _answering(draft: Draft, hint: str) -> Attribute:
+    options = []
+    for attribute in draft.view.of_role(Role.LABEL):
+        rank = next((at for at, concept in enumerate(ANSWERS[hint]) if attribute.is_a(concept)), None)
+        if rank is not None and not draft.narrowed_to_one(attribute):
+            plain = min(name.unsaid(frozenset(ANSWERS[hint]) | attribute.concepts - {"type"}) for name in attribute.names)
+            options.append((attribute, 0.4 * rank + attribute.cost + 0.5 * (plain > 0 and hint != "type")))
+    least = min((cost for _, cost in options), default=0)
+    return draft.pick([(a, cost - least + min(least, 0.6)) for a, cost in options], f"no_{hint}")
+
+
+def _read_split(draft: Draft) -> None:
+    """"Split by line" makes groups of the columns named; with none, of the reasons or kinds."""
+    cues = draft.take(Kind.SPLIT_UP)
+    trailing = [cue for cue in draft.free(Kind.BY, Kind.EACH) if any(s.link is draft.before(cue) for s in draft.subjects)]
+    grouped = any(subject.role in ("each", "by") for subject in draft.subjects)
+    draft.use(*trailing, *(draft.free(Kind.BY) if grouped else ()))
+    if cues or trailing:
+        for subject in draft.subjects:
+            subject.role = "by" if subject.role == "bare" else subject.role
+    if cues and not draft.subjects and not draft.alternatives and len(draft.columns(Role.NUMBER)) < 2:
+        several = [each.attribute for each in draft.filters if len(each.link.values) > 1 and each.attribute]
+        answer = several[0] if several else _answering(draft, "reason")
+        draft.cost += 0.9 * (not several)
+        _add(draft, Subject(answer.row, draft.label(answer), "by", cues[0], answer))

@@ -1,0 +1,241 @@
+"""Reads conditions on figures: "over three hours", "below minimum", "none left", "8 cylinders"."""
+
+from __future__ import annotations
+
+from local_tools.language.units import Unit, convert, convertible
+from local_tools.tables.catalogue import Role
+from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.link import Link
+from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, Threshold, is_column, is_kind
+from local_tools.tables.planning.measures import unnamed_measure
+from local_tools.tables.query import plan as p
+
+LEADING: dict[Kind, p.Relation] = {
+    Kind.ABOVE: ">",
+    Kind.AT_LEAST: ">=",
+    Kind.BELOW: "<",
+    Kind.AT_MOST: "<=",
+    Kind.EQUAL: "=",
+}
+TRAILING: dict[Kind, p.Relation] = {Kind.AND_ABOVE: ">=", Kind.AND_BELOW: "<="}
+OPPOSITE: dict[p.Relation, p.Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
+# What a limit is a limit on.
+LIMITED = {"minimum": ("stock",), "target": ("actual", "output", "good")}
+
+
+def read_thresholds(draft: Draft) -> None:
+    for cue in draft.free(*LEADING, *TRAILING, Kind.BETWEEN, Kind.ZERO, Kind.THAN):
+        if cue.kind in LEADING:
+            _read_leading(draft, cue, LEADING[cue.kind])
+        elif cue.kind in TRAILING:
+            number = draft.before(cue, {Kind.UNIT, Kind.CLASSIFIER, Kind.TIMES, Kind.LOOSE})
+            _against_number(draft, cue, TRAILING[cue.kind], number)
+        elif cue.kind is Kind.BETWEEN:
+            _read_range(draft, cue)
+        elif cue.kind is Kind.ZERO:
+            _read_zero(draft, cue)
+        else:
+            _read_comparative(draft, cue)
+    for cue in draft.free(Kind.NONE):
+        if not draft.view.date and is_column(draft.after(cue), Role.NUMBER):
+            _read_zero(draft, cue)
+
+
+def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
+    if is_kind(denial := draft.before(cue), Kind.NOT, Kind.NONE):
+        draft.use(denial)
+        relation = OPPOSITE[relation]
+    bound = draft.after(cue, CLEAR | {Kind.UNIT})
+    if is_kind(bound, Kind.NUMBER):
+        _against_number(draft, cue, relation, bound)
+    elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
+        _against_column(draft, cue, relation, bound.of, bound)
+    elif bound and bound.kind is Kind.AVERAGE:
+        _against_average(draft, cue, relation, bound)
+    elif cue.hint in ("minimum", "maximum", "target"):
+        limits = [(limit, 0.1) for limit in draft.view.of_role(Role.NUMBER, cue.hint) if limit.column]
+        _against_column(draft, cue, relation, draft.pick(limits), None)
+
+
+def _read_comparative(draft: Draft, than: Link) -> None:
+    """"More stock than the minimum", 库存比安全库存少. "How many more" asks for a difference instead."""
+    bound, degree = draft.after(than), next(iter(draft.free(Kind.MORE, Kind.FEWER)), None)
+    if not bound or not degree or not draft.has(Kind.WHICH, Kind.COUNT_OF, Kind.CLASSIFIER, Kind.TIMES, Kind.GRAIN):
+        return
+    if is_kind(draft.before(degree), Kind.COUNT_OF, Kind.AMOUNT) or is_kind(draft.after(degree), Kind.AMOUNT):
+        return
+    relation: p.Relation = ">" if degree.kind is Kind.MORE else "<"
+    if bound.kind is Kind.NUMBER:
+        _against_number(draft, than, relation, bound)
+    elif is_column(bound, Role.NUMBER):
+        _against_column(draft, than, relation, bound.of, bound)
+    elif bound.kind is Kind.AVERAGE:
+        _against_average(draft, than, relation, bound)
+    draft.use(degree if than in draft.used else None)
+
+
+def _read_range(draft: Draft, cue: Link) -> None:
+    numbers = sorted(draft.free(Kind.NUMBER), key=lambda number: abs(number.start - cue.start))[:2]
+    if len(numbers) < 2:
+        raise Misfit
+    low, high = sorted(numbers, key=lambda number: number.figure.value)
+    _against_number(draft, cue, "<=", high)
+    upper = draft.thresholds[-1]
+    units = _unit_beside(draft, low) or _unit_beside(draft, high)
+    bound = _in_column_terms(low, units, upper.measure)
+    draft.thresholds.append(Threshold(upper.measure, ">=", bound, cue, upper.counted, upper.per_record))
+    draft.use(low, units)
+
+
+def _read_zero(draft: Draft, cue: Link) -> None:
+    beside = [link for link in (draft.after(cue), draft.before(cue)) if link and is_column(link, Role.NUMBER)]
+    stocks = [(a, 0.0) for a in draft.view.of_role(Role.NUMBER, "stock") if a.column and not a.is_a("minimum", "maximum")]
+    measure = beside[0].of if beside else draft.pick(stocks)
+    draft.use(cue)
+    _mark_tested(draft, measure)
+    draft.thresholds.append(Threshold(measure, "<=", p.Constant(0), cue, per_record=True))
+
+
+def _against_number(draft: Draft, cue: Link, relation: p.Relation, number: Link | None) -> None:
+    if not number or number.kind is not Kind.NUMBER or number in draft.used or number.figure.ordinal:
+        raise Misfit
+    unit = _unit_beside(draft, number)
+    first = min(cue, number, key=lambda link: link.start)
+    before = draft.before(first, CLEAR | {Kind.NOT, Kind.NONE, Kind.MORE, Kind.FEWER})
+    after = draft.after(number, {Kind.UNIT, Kind.CLASSIFIER, Kind.DISTINCT, *TRAILING})
+    threshold = Threshold(None, relation, p.Constant(number.figure.value), cue, either=is_kind(before, Kind.OR))
+    threshold.per_record = draft.is_event(before) or draft.has(Kind.SINGLE)
+    if after and not unit and not is_column(before, Role.NUMBER) or is_kind(after, Kind.TIMES):
+        threshold.counted = _counted(draft, after)
+    if not threshold.counted and is_kind(before, Kind.TIMES):
+        threshold.counted = _counted(draft, before)
+    if not threshold.counted:
+        threshold.measure = _tested_measure(draft, cue, number, unit, (before, after))
+        threshold.bound = _in_column_terms(number, unit, threshold.measure)
+        _mark_tested(draft, threshold.measure)
+    draft.use(cue, number, unit)
+    draft.thresholds.append(threshold)
+
+
+def _counted(draft: Draft, noun: Link | None) -> p.Expression | None:
+    """What "at least two ..." counts, if it counts anything."""
+    if noun and is_column(noun, Role.LABEL) and noun not in draft.used:
+        draft.use(noun)
+        return p.Aggregate("distinct", noun.of.row)
+    named = noun and noun.kind in (Kind.TOPIC, Kind.VALUE, Kind.LOOSE) and (not draft.view.date or draft.is_event(noun))
+    if named or is_kind(noun, Kind.TIMES):
+        draft.use(noun)
+        return p.Aggregate("count")
+    return None
+
+
+def _tested_measure(
+    draft: Draft, cue: Link, number: Link, unit: Link | None, beside: tuple[Link | None, Link | None]
+) -> Attribute:
+    named = [link for link in draft.links if is_column(link, Role.NUMBER) and _suits(link.of, number, unit)]
+    near = [link for link in beside if link in named]
+    earlier = [link for link in named if link.start < number.start][::-1]
+    if found := next(iter(near + earlier + ([] if cue.hint else named)), None):
+        assert found
+        return found.of
+    if number.figure.percent:
+        raise Misfit
+    if draft.thresholds and (last := draft.thresholds[-1].measure) and not unit:
+        return last
+    return unnamed_measure(draft, [cue.hint] if cue.hint else [], [unit] if unit else [])
+
+
+def _suits(measure: Attribute, number: Link, unit: Link | None) -> bool:
+    if number.figure.percent:
+        high = measure.column.high if measure.column else None
+        return measure.unit == "%" or (not measure.additive and not measure.unit and isinstance(high, float))
+    return not unit or not measure.measured_in or _unit_for(unit, measure) is not None
+
+
+def _unit_beside(draft: Draft, number: Link) -> Link | None:
+    after, before = draft.after(number, {Kind.CLASSIFIER}), draft.before(number, ())
+    if is_kind(after, Kind.UNIT):
+        return after
+    return before if before and any(unit.dimension == "money" for unit in before.units) else None
+
+
+def _unit_for(link: Link, measure: Attribute) -> Unit | None:
+    return next((unit for unit in link.units if measure.measured_in and convertible(unit, measure.measured_in)), None)
+
+
+def _in_column_terms(number: Link, unit: Link | None, measure: Attribute | None) -> p.Constant:
+    value = number.figure.value
+    high = measure.column.high if measure and measure.column else None
+    greatest = high if isinstance(high, float) else 1.0
+    if measure and unit and measure.measured_in and (given := _unit_for(unit, measure)):
+        value = convert(value, given, measure.measured_in)
+    elif measure and measure.unit == "%":
+        value /= 100 if number.figure.percent or value > min(1.0, greatest * 2) else 1
+    elif number.figure.percent and greatest <= 2:
+        value /= 100
+    return p.Constant(round(value, 12))
+
+
+def _against_column(draft: Draft, cue: Link, relation: p.Relation, bound: Attribute, named: Link | None) -> None:
+    others = [link for link in draft.columns(Role.NUMBER) if link.of is not bound and _comparable(link.of, bound)]
+    earlier = [link for link in others if link.start < cue.start]
+    measure = earlier[-1].of if earlier else _limited_by(draft, bound)
+    draft.use(cue, named, *(link for link in draft.columns(Role.NUMBER) if link.of is bound))
+    _mark_tested(draft, measure)
+    draft.thresholds.append(Threshold(measure, relation, bound, cue, per_record=draft.has(Kind.SINGLE)))
+
+
+def _comparable(measure: Attribute, bound: Attribute) -> bool:
+    same = (measure.measured_in or measure.unit) == (bound.measured_in or bound.unit)
+    return same or not measure.unit or not bound.unit
+
+
+def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
+    """The column that a target or a limit is for: the one that shares the rest of its name, or the usual one."""
+    usual = next((LIMITED[concept] for concept in LIMITED if limit.is_a(concept)), ())
+    options = []
+    for measure in draft.view.of_role(Role.NUMBER):
+        if measure.column and not measure.is_a("target", "minimum", "maximum", "standard") and _comparable(measure, limit):
+            shared = (measure.concepts & limit.concepts) - {"quantity"}
+            if shared or measure.is_a(*usual):
+                rank = next((at for at, concept in enumerate(usual) if measure.is_a(concept)), len(usual))
+                options.append((measure, 0.4 * rank / 2 + 0.5 * (not shared) + 0.6 * measure.is_a("defect")))
+    least = min((cost for _, cost in options), default=0)
+    return draft.pick([(measure, cost - least) for measure, cost in options])
+
+
+def _against_average(draft: Draft, cue: Link, relation: p.Relation, average: Link) -> None:
+    named = [link for link in (draft.after(average), draft.before(cue)) if link and is_column(link, Role.NUMBER)]
+    measure = named[0].of if named else unnamed_measure(draft, [cue.hint] if cue.hint else [], [])
+    if draft.view.date and measure.total:
+        raise Misfit  # the average of rows, of days or of machines: nothing says which
+    mean = p.Plan(draft.view.table.key, draft.where, outputs=(p.Output("", p.Aggregate("avg", measure.row)),))
+    draft.use(cue, average)
+    _mark_tested(draft, measure)
+    draft.thresholds.append(Threshold(measure, relation, p.Nested(mean), cue, per_record=True))
+
+
+def _mark_tested(draft: Draft, measure: Attribute) -> None:
+    named = [link for link in draft.columns(Role.NUMBER) if link.of is measure]
+    draft.tested += named
+    draft.use(*named)
+
+
+def read_equalities(draft: Draft) -> None:
+    """A number that is left over states the value of a column beside it, or of the one in its unit."""
+    for number in draft.free(Kind.NUMBER):
+        unit = _unit_beside(draft, number)
+        beside = (draft.before(number, {Kind.NUMBER, Kind.OR}), draft.after(number, {Kind.UNIT, Kind.NUMBER, Kind.OR}))
+        named = [link for link in beside if link and is_column(link, Role.NUMBER) and _suits(link.of, number, unit)]
+        if not named and not unit:
+            raise Misfit("stray_number", number)
+        measure = named[0].of if named else unnamed_measure(draft, [], [unit] if unit else [])
+        if measure.total and draft.view.date:
+            raise Misfit("stray_number", number)
+        test: p.Condition = p.Compare(measure.row, "=", _in_column_terms(number, unit, measure))
+        if draft.filters and draft.filters[-1].attribute is measure:
+            test = p.AnyOf((draft.filters.pop().condition, test))
+        draft.filters.append(Filter(test, number, measure))
+        draft.use(number, unit, *named[:1])
+        draft.cost += 0.5

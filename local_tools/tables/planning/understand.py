@@ -1,0 +1,93 @@
+"""Finds a question's best readings, trying harder only where the plain ones fail."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from local_tools.context import ToolContext
+from local_tools.language.glossary import glossary
+from local_tools.language.normalise import fold
+from local_tools.language.periods import Period
+from local_tools.language.wordfiles import read_words
+from local_tools.tables.catalogue import Catalogue
+from local_tools.tables.linking.question import Question
+from local_tools.tables.linking.spelling import Speller
+from local_tools.tables.linking.view import Plant
+from local_tools.tables.planning.compound import compound_readings
+from local_tools.tables.planning.search import Found, rivals, search, unaccounted
+from local_tools.tables.query.run import Runner
+
+_known: dict[bool, tuple[Plant, Speller]] = {}
+
+
+@dataclass(frozen=True)
+class Understood:
+    question: Question
+    found: Found
+
+
+def plant_of(ctx: ToolContext) -> tuple[Plant, Speller]:
+    catalogue: Catalogue = ctx.library.tables.catalogue(supervisor=ctx.supervisor)
+    metrics = ctx.library.teachings.metrics()
+    known = _known.get(ctx.supervisor)
+    if not known or known[0].catalogue is not catalogue or known[0].metrics != metrics:
+        # Its look-ups outlive this question, so they must not share its Stop.
+        runner = Runner(ToolContext(ctx.library, ctx.models, ctx.calendar, ctx.now, ctx.language, None, ctx.supervisor))
+        plant = Plant(catalogue, metrics, runner.rows)
+        known = _known[ctx.supervisor] = plant, Speller(plant)
+    return known
+
+
+def prepared(ctx: ToolContext, text: str) -> str:
+    """The question folded, in the plant's own words, and with parted verbs made whole."""
+    text = _in_taught_words(fold(text), ctx.library.teachings.words())
+    plant, _ = plant_of(ctx)
+
+    def whole(found: re.Match[str]) -> str:
+        verb, between, rest = found.groups()
+        for size in (2, 1):
+            word = verb + rest[:size]
+            if glossary().senses(tuple(word)) or word in plant.names:
+                return word + between + rest[size:]
+        return found[0]
+
+    return re.sub(rf"(\w){read_words('zh/grammar')['parted']}(\w\w?)", whole, text)
+
+
+def _in_taught_words(text: str, words: Mapping[str, str]) -> str:
+    if not words:
+        return text
+    meanings = {fold(word): fold(meaning) for word, meaning in words.items()}
+    # A meaning that is already spelt out is left alone, though it holds the word.
+    return _any_word(frozenset({*meanings, *meanings.values()})).sub(lambda found: meanings.get(found[0], found[0]), text)
+
+
+@lru_cache(maxsize=2)
+def _any_word(words: frozenset[str]) -> re.Pattern[str]:
+    ordered = sorted(filter(None, words), key=len, reverse=True)
+    edged = (r"(?<![a-z0-9])" * word[0].isascii() + re.escape(word) + r"(?![a-z0-9])" * word[-1].isascii() for word in ordered)
+    return re.compile("|".join(edged))
+
+
+def understand(ctx: ToolContext, text: str, anchor: Period | None = None) -> Understood:
+    question = Question(text, *plant_of(ctx), ctx, anchor)
+    question.link()
+    found = _search(question)
+    if not found.readings:
+        missed = [unaccounted(question, view) for view in question.plant.views.values()]
+        fewest = min(map(len, missed), default=0)
+        strays = {at for (start, end), _ in question.lattice.numbers for at in range(start, end)}
+        if question.mend(strays.union(*(each for each in missed if len(each) <= max(fewest, 1)))):
+            found = _search(question)
+    return Understood(question, found)
+
+
+def _search(question: Question) -> Found:
+    found = search(question)
+    if not found.readings or found.readings[0].draft.strained or found.readings[0].draft.doubtful:
+        if not unaccounted(question):
+            found.readings = rivals(found.readings + compound_readings(question))
+    return found

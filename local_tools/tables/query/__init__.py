@@ -1,0 +1,1 @@
+"""A typed plan, and running it as SQL."""

@@ -1,0 +1,1 @@
+"""Puts results, questions back and refusals into words."""
