@@ -100,15 +100,18 @@ class EngineLink(QObject):
         self.try_again()
 
     def try_again(self) -> None:
-        self._deaths = 0
-        self._set_state("running")
-        self._start()
+        if self.process is None:
+            self._restart.stop()
+            self._deaths = 0
+            self._set_state("running")
+            self._start()
 
     def close(self) -> None:
         self._release()
         self._open.clear()
         self.state = "stopped"
-        for process in self.findChildren(QProcess):
+        processes: list[QProcess] = list(self.findChildren(QProcess))
+        for process in processes:
             if process.state() != QProcess.ProcessState.NotRunning and not process.waitForFinished(_LEAVING_MS):
                 process.kill()
                 process.waitForFinished()

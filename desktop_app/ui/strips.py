@@ -57,7 +57,7 @@ class Strips(Box):
         advice = Label(tr("Run “linehand doctor” to find the cause. The engine's last words were:"))
         words = Label(engine.last_words.decode(errors="replace").strip()[-700:] or "—", "small")
         sheet = Sheet(tr("The engine will not start."), advice, words, width=820)
-        sheet.offer(tr("Try again"), sheet.then(lambda: engine.state == "stopped" and engine.try_again()))
+        sheet.offer(tr("Try again"), sheet.then(engine.try_again))
         self._desk.stage.open(sheet)
 
     def _explain_notices(self) -> None:

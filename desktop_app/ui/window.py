@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QIcon, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QVBoxLayout, QWidget
 
@@ -19,7 +19,7 @@ from desktop_app.ui.conversation import Conversation
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.engine_link import EngineLink
 from desktop_app.ui.look import fonts, theme
-from desktop_app.ui.look.icons import picture
+from desktop_app.ui.look.icons import LOGO
 from desktop_app.ui.station import Station
 from desktop_app.ui.strips import Strips
 from desktop_app.ui.translations import Language, use_language
@@ -36,9 +36,13 @@ _SIGNS_OF_LIFE = {Kind.KeyPress, Kind.MouseButtonPress, Kind.Wheel, Kind.TouchBe
 
 
 class Window(QWidget):
+    desk: Desk
+    asking: AskScreen
+
     def __init__(self, engine: EngineLink, *, kiosk: bool = False) -> None:
         super().__init__()
         self.setWindowTitle("Linehand")
+        self.setWindowIcon(QIcon(str(LOGO)))
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setMinimumSize(QSize(800, 560))
         self.station = Station(engine, self, kiosk=kiosk)
@@ -94,7 +98,7 @@ class Window(QWidget):
 
     def _follow_settings(self) -> None:
         settings = self.station.settings
-        self._talk_key = QKeySequence(settings.voice.talk_key)
+        self._talk_key: QKeyCombination = QKeySequence(settings.voice.talk_key)[0]  # type: ignore[index]
         self.conversation.talk.microphone.choose(settings.voice.microphone)
         self.idle.start(round(settings.station.idle_minutes * 60_000))
         look = theme.Theme.fitting(self.screen().size(), settings.window.theme, settings.window.text_scale)
@@ -109,10 +113,10 @@ class Window(QWidget):
             discard(self.desk.stage)
             self.desk.stage.setParent(None)
         use_language(self.station.language)
+        fonts.fit_punctuation(self.station.language)
         if self._built_for is None or look != self._built_for[1]:
             theme.apply(look, self)
         self._built_for = self.station.language, look
-        self.setWindowIcon(QIcon(picture("mark", "accent", 64)))
         self.desk = Desk(self.station, self.conversation, Stage())
         self.desk.stage.strips.add(Strips(self.desk))
         self.asking = AskScreen(self.desk, self.manage)
@@ -152,7 +156,7 @@ class Window(QWidget):
 
     def _talk_by_key(self, event: QKeyEvent) -> bool:
         stage, talk = self.desk.stage, self.conversation.talk
-        if self._talk_key.isEmpty() or event.key() != self._talk_key[0].key():
+        if not event.key() or event.key() != self._talk_key.key() or self._talk_key.key() == Qt.Key.Key_unknown:
             return False
         if stage.sheets or self._admin in stage.pages:
             return False
@@ -160,7 +164,7 @@ class Window(QWidget):
             if not event.isAutoRepeat():
                 talk.release()
             return talk.listening
-        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier != self._talk_key[0].keyboardModifiers():
+        if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier != self._talk_key.keyboardModifiers():
             return False
         if not event.isAutoRepeat():
             stage.unwind()
@@ -196,7 +200,8 @@ class Window(QWidget):
             station.end_visit()
 
     def _reset(self) -> None:
-        for picker in self.findChildren(QFileDialog):
+        pickers: list[QFileDialog] = list(self.findChildren(QFileDialog))
+        for picker in pickers:
             picker.reject()
         self.desk.stage.unwind()
         self.desk.stage.message.hide()

@@ -34,6 +34,7 @@ def _outcomes() -> dict[str, str]:
         "done": tr("Done"),
         "approved": tr("Approved"),
         "refused": tr("Refused"),
+        "unanswered": tr("No reply"),
         "wrong_pin": tr("Wrong PIN"),
         "too_many_tries": tr("Too many tries"),
     }

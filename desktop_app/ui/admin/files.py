@@ -79,7 +79,7 @@ class Files(Section):
         folders = self._library.folders
         table = Table(tr("Folders"), lambda number: sheet.then(partial(self._open_folder, folders[number]))())
         rows = [(folder.path, tr("Supervisors only") if folder.restricted else "") for folder in folders]
-        sheet = Sheet(tr("Folders"), table.show_rows((tr("Folder"), ""), rows).fit_rows(8), width=860)
+        sheet = Sheet(tr("Folders"), table.show_rows((tr("Folder"), ""), rows).fit_rows(len(rows)), width=860)
         self.desk.stage.open(sheet)
 
     def _list_files(self) -> None:

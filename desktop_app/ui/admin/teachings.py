@@ -46,7 +46,7 @@ def metric_sheet(desk: Desk, metric: events.MetricEntry | None = None, about: st
 def _filled(sheet: Sheet, *fields: Field) -> bool:
     if empty := [field for field in fields if not field.entered]:
         empty[0].setFocus()
-    sheet.problem.say(tr("Fill in both boxes.") if empty and empty[0] is fields[0] else "")
+    sheet.problem.say(tr("Fill in both boxes.") if empty else "")
     return not empty
 
 

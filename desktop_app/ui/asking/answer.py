@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64decode
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -16,7 +17,7 @@ from desktop_app.ui.asking.sources import TablePage, extent, source_button
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.look.theme import px
 from desktop_app.ui.translations import tr
-from desktop_app.ui.widgets.boxes import Box, column, flow, grid, row
+from desktop_app.ui.widgets.boxes import Box, Scroll, column, flow, grid, row
 from desktop_app.ui.widgets.chart import ChartView
 from desktop_app.ui.widgets.controls import Action, Button, Label, Switch, Tile, note, symbol
 from desktop_app.ui.widgets.sheets import menu
@@ -26,28 +27,33 @@ from local_tools.answer import Chip, Choice, ResultTable, Status
 _ROWS_ON_A_CARD = 6
 _SOURCES_AT_FIRST = 3
 _LONGEST_LARGE_FIGURE = 28
-_MARK, _CITATION = "▶ ", "— "
+_LAID_OUT_MS = 30
+_MARK, _CELL_BREAK = "▶ ", " | "
 
 
-def without_notes(answer: Answered) -> str:
-    """The cautions are shown apart, so the sentence need not repeat them."""
+def gist(answer: Answered) -> str:
+    """Its text, less the cautions and the closing citation, which are shown apart."""
     text = answer.text
     for caution in answer.notes:
         text = text.replace(caution, "")
+    if answer.sources:
+        files = "|".join(re.escape(source.file) for source in answer.sources)
+        quoted, computed = rf"\n— (?:{files})[^\n]*", rf"(?<=[.。])\s*\w+[:：](?:\s*(?:{files})[,、.。]?)+"
+        text = re.sub(rf"(?:{quoted}|{computed})$", "", text.strip())
     return text.strip() or answer.text
 
 
-def _paragraphs(text: str) -> Iterator[QWidget]:
-    """A quotation marks the lines that answer, and ends with its citation, which the source's button repeats."""
+def _paragraphs(text: str, kind: str) -> Iterator[QWidget]:
+    """A quotation marks the lines that answer. A table's lone row reads best as a line for each cell."""
     lines = text.splitlines()
-    if len(lines) > 1 and lines[-1].startswith(_CITATION):
-        lines.pop()
+    if sum(_CELL_BREAK in line for line in lines) == 1:
+        lines = [line.replace(_CELL_BREAK, "\n") for line in lines]
     for marked, run in groupby(lines, lambda line: line.startswith(_MARK)):
         words = "\n".join(line.removeprefix(_MARK) for line in run).strip()
         if marked:
             yield column(Label(words, "answer"), pad=(14, 8), kind="marked")
         elif words:
-            yield Label(words, "answer")
+            yield Label(words, kind)
 
 
 class Fold(Box):
@@ -66,6 +72,15 @@ class Fold(Box):
             self.add(self._make())
         self.setVisible(self.button.isChecked())
         self.button.relabel(self.button.accessibleName(), "up" if self.button.isChecked() else "down")
+        if self.button.isChecked():
+            QTimer.singleShot(_LAID_OUT_MS, self, self._come_into_view)
+
+    def _come_into_view(self) -> None:
+        area = self.parentWidget()
+        while area and not isinstance(area, Scroll):
+            area = area.parentWidget()
+        if area:
+            area.reveal(self, above=self.button)
 
 
 class AnswerBody(Box):
@@ -76,15 +91,13 @@ class AnswerBody(Box):
         self._add_words()
         if answer.choices:
             self._add_choices()
-        if answer.chips:
-            self.add(flow(*map(self._chip, answer.chips)))
-        self._add_results()
+        self._add_results(flow(*map(self._chip, answer.chips)) if answer.chips else None)
         if answer.sources:
             self._sources = self.add(Box())
             self._show_sources(_SOURCES_AT_FIRST)
 
     def _add_words(self) -> None:
-        answer, text = self._answer, without_notes(self._answer)
+        answer, text = self._answer, gist(self._answer)
         if answer.status is Status.ERROR:
             self.add(note(text, "danger"))
         elif answer.status is not Status.ANSWERED:
@@ -92,7 +105,8 @@ class AnswerBody(Box):
             self.add(row(icon, Label(text, "answer"), grow=1))
         else:
             size = "figure" if len(answer.figure or "") <= _LONGEST_LARGE_FIGURE else "pinned"
-            self.add(column(Label(answer.figure, size) if answer.figure else None, *_paragraphs(text), gap=4))
+            paragraphs = _paragraphs(text, "" if answer.chart else "answer")  # a chart needs the room more
+            self.add(column(Label(answer.figure, size) if answer.figure else None, *paragraphs, gap=4))
         if rest := answer.remainder:
             fold = Fold(tr("The rest of this procedure"), partial(Label, rest, "answer"))
             self.fill(flow(fold.button), fold)
@@ -131,7 +145,7 @@ class AnswerBody(Box):
         title = tr("Change “{part}” to").format(part=chip.label)
         self._desk.stage.open(menu(title, [*options, (tr("Something else…"), self._reword)], chip.label))
 
-    def _add_results(self) -> None:
+    def _add_results(self, chips: QWidget | None) -> None:
         answer, table = self._answer, self._answer.table
         if table and (not table.rows or (len(table.rows) == 1 and len(table.columns) <= (2 if answer.figure else 1))):
             table = None  # the sentence says it all
@@ -140,12 +154,12 @@ class AnswerBody(Box):
             views.append((tr("Chart"), "bars", partial(ChartView, answer.chart)))
         if table:
             views.append((tr("Table"), "table", partial(self._table, table)))
-        if len(views) == 1:
-            self.add(views[0][2]())
-        elif views:
+        if len(views) < 2:
+            self.fill(chips, *(make() for _, _, make in views))
+        else:
             shown = Box()
             tabs = [Button(name, partial(self._view, shown, make), "quiet", icon) for name, icon, make in views]
-            self.add(column(flow(*tabs, gap=4), shown, gap=4))
+            self.fill(row(chips or Box(), *tabs, grow=0, gap=4), shown)
             for tab in tabs:
                 tab.setCheckable(True)
                 tab.setAutoExclusive(True)

@@ -1,10 +1,11 @@
-"""The conversation's cards, with the newest kept in view."""
+"""The conversation's cards. The newest has the screen to itself, so an older figure is never read by mistake."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 
 from desktop_app.ui.asking.card import Card
 from desktop_app.ui.conversation import Turn
@@ -14,30 +15,31 @@ from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, Scroll, centred, column, discard
 from desktop_app.ui.widgets.controls import Action, Button, Label
 
+_MARGIN = 14
+
 
 class Feed(Scroll):
     def __init__(self, desk: Desk, reword: Callable[[str], object], open_history: Action) -> None:
-        cards, earlier = Box(gap=16), Button(tr("Earlier answers"), open_history, "quiet", "history")
+        cards, earlier = Box(gap=_MARGIN), Button(tr("Earlier answers"), open_history, "quiet", "history")
         content = column(earlier, cards)
         content.spring()
-        super().__init__(centred(content))
+        super().__init__(centred(content, pad=(24, _MARGIN)))
         self._desk, self._reword, self._cards, self._earlier = desk, reword, cards, earlier
         self._shown: dict[Turn, Box] = {}
-        self._following = True
+        self._following, self._placing = True, False
         self._builder = QTimer(self, singleShot=True, interval=0)
         self._builder.timeout.connect(self._build)
         self._follower = QTimer(self, singleShot=True, interval=0)
         self._follower.timeout.connect(self._follow)
-        self.verticalScrollBar().actionTriggered.connect(self._let_go)
+        self.verticalScrollBar().valueChanged.connect(self._let_go)
         self.verticalScrollBar().rangeChanged.connect(self._follow_soon)
         desk.conversation.added.connect(self._take)
         desk.conversation.reset.connect(self._build)
         self._build()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._follow_soon()
-        return super().eventFilter(watched, event)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._follow_soon()
 
     def _take(self) -> None:
         self._following = True
@@ -54,18 +56,25 @@ class Feed(Scroll):
             turn = missing[-1]
             lapse = Label(tr("A new conversation starts here."), "small", centre=True) if turn.afresh else None
             self._shown[turn] = column(lapse, Card(self._desk, turn, self._reword))
+            self._shown[turn].spring()
             self._cards.line.insertWidget(turns.index(turn) - len(missing) + 1, self._shown[turn])
             self._builder.start()
             self._follow_soon()
 
     def _let_go(self) -> None:
-        self._following = False
+        """Once the worker scrolls, by any means, the view is theirs until the next question."""
+        if not (self._placing or self._follower.isActive()):
+            self._following = False
 
     def _follow_soon(self) -> None:
         self._follower.start()
 
     def _follow(self) -> None:
-        """A card that is taller than the screen shows from its top, where the figure is."""
         turns = self._desk.conversation.turns
-        if self._following and turns and (newest := self._shown.get(turns[-1])):
-            self.verticalScrollBar().setValue(newest.mapTo(self.widget(), newest.rect().topLeft()).y() - px(12))
+        newest = self._shown.get(turns[-1]) if turns else None
+        for holder in self._shown.values():
+            holder.setMinimumHeight(max(0, self.viewport().height() - px(2 * _MARGIN)) if holder is newest else 0)
+        if newest and self._following:
+            self._placing = True
+            self.verticalScrollBar().setValue(self.top_of(newest) - px(_MARGIN))
+            self._placing = False

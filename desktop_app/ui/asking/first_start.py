@@ -9,7 +9,7 @@ from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
 from desktop_app.ui.unlocking import unlock
 from desktop_app.ui.widgets.boxes import Box, column
-from desktop_app.ui.widgets.controls import Label, Tile, symbol
+from desktop_app.ui.widgets.controls import Label, Tile, logo
 
 
 class FirstStart(Box):
@@ -36,7 +36,7 @@ class FirstStart(Box):
         )
         self.spring(2)
         title = Label(tr("Welcome to Linehand"), "display", centre=True)
-        self.add(column(symbol("mark", "accent", 64), title, Label(about, "muted", centre=True), gap=4))
+        self.add(column(logo(72), title, Label(about, "muted", centre=True), gap=4))
         self.add(DropZone(self._add)).fill(own)
         self.fill(sample, ImportMeter(desk.station))
         self.spring(3)

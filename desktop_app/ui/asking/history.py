@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 
 from desktop_app.protocol import events, requests
+from desktop_app.ui.asking.answer import gist
 from desktop_app.ui.asking.card import Card
 from desktop_app.ui.conversation import Turn, wording_of
 from desktop_app.ui.desk import Desk
@@ -52,7 +53,7 @@ class HistoryPage(Page):
             tile = Tile(
                 shortened(wording_of(answer.question), 120),
                 partial(self._open, answer),
-                detail=shortened(answer.text, 140),
+                detail=shortened(gist(answer), 140),
                 end=Label(_when(answer), "small", wrap=False),
                 styles=("strong", "small"),
             )

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.asking.answer import without_notes
+from desktop_app.ui.asking.answer import gist
 from desktop_app.ui.conversation import wording_of
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.engine_link import Live
@@ -65,9 +65,9 @@ class Home(Box):
         tile = Tile(
             shortened(wording_of(answer.question), 90),
             partial(desk.conversation.revisit, answer),
-            detail=figure or shortened(without_notes(answer), 120),
+            detail=figure or shortened(gist(answer), 110),
             kind="bare",
-            styles=("muted", "pinned" if figure else "strong"),
+            styles=("heading", "pinned" if figure else ""),
         )
         unpin = requests.PinQuestion(question=answer.question, pinned=False)
         remove = Button(tr("Unpin"), partial(desk.send, unpin, desk.station.take_pins), "quiet", "close").wordless()

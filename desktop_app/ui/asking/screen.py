@@ -15,7 +15,7 @@ from desktop_app.ui.desk import Desk
 from desktop_app.ui.look.theme import text_px
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, Scroll, centred, column, row
-from desktop_app.ui.widgets.controls import Action, Button, Label, shortened, symbol
+from desktop_app.ui.widgets.controls import Action, Button, Label, logo, shortened
 
 _ROOM_FOR_WORDS = 940
 
@@ -35,7 +35,7 @@ class AskScreen(Box):
             Button(tr("Manage"), manage, "quiet", "settings"),
         ]
         name = Label("Linehand", "title", wrap=False)
-        self.add(row(symbol("mark", "accent", 34), name, *self._buttons, grow=1, gap=6, pad=(20, 6), kind="bar"))
+        self.add(row(row(logo(38), name, grow=1), *self._buttons, grow=0, gap=6, pad=(20, 6), kind="bar"))
         self.home = self.add(Scroll(centred(Home(desk))), 1)
         self.feed = self.add(Feed(desk, self.composer.reword, self.open_history), 1)
         self._first_start = self.add(Box(), 1)

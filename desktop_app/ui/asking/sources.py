@@ -27,7 +27,8 @@ _WIDEST_PICTURE = 2400  # a larger one takes too long to decode, so it is stretc
 
 def citation(source: Source, longest: int = 1000) -> str:
     page = tr("page {page}").format(page=source.page) if source.page else None
-    return " · ".join(part for part in (shortened(source.file, longest), source.revision, page) if part)
+    revision = tr("revision {name}").format(name=source.revision) if source.revision else None
+    return " · ".join(part for part in (shortened(source.file, longest), page, revision) if part)
 
 
 def extent(table: ResultTable) -> str:

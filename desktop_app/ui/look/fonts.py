@@ -20,5 +20,12 @@ def use_installed_font() -> bool:
     return bool(chinese)
 
 
+def fit_punctuation(language: str) -> None:
+    """A Chinese font draws quotation marks as wide as a character, which leaves holes in English."""
+    font = QApplication.font()
+    font.setFeature(QFont.Tag("pwid"), int(language == "en"))
+    QApplication.setFont(font)
+
+
 def use_font_file(path: Path) -> bool:
     return path.is_file() and QFontDatabase.addApplicationFont(str(path)) >= 0 and use_installed_font()

@@ -12,6 +12,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from desktop_app.ui.look.theme import colour, px
 
+LOGO = Path(__file__).with_name("linehand.svg")
 _PATHS = tomllib.loads(Path(__file__).with_name("icons.toml").read_text(encoding="utf-8"))
 _SVG = (
     '<svg viewBox="0 0 24 24"><path d="{}" fill="none" stroke="{}" stroke-width="2"'

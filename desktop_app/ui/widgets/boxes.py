@@ -100,6 +100,15 @@ class Scroll(QScrollArea):
         self.setWidget(content)
         QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
 
+    def top_of(self, widget: QWidget) -> int:
+        return widget.mapTo(self.widget(), QPoint()).y()
+
+    def reveal(self, widget: QWidget, above: QWidget) -> None:
+        """Scroll down to as much of `widget` as can be seen with `above` still in view."""
+        bar, margin = self.verticalScrollBar(), px(16)
+        whole = self.top_of(widget) + widget.height() + margin - self.viewport().height()
+        bar.setSliderPosition(max(bar.value(), min(whole, self.top_of(above) - margin)))
+
 
 def flow(*widgets: QWidget | None, gap: int = 8) -> QWidget:
     """A row that goes on to another line when it is full."""

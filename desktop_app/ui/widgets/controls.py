@@ -10,14 +10,14 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from desktop_app.ui.look.icons import picture
+from desktop_app.ui.look.icons import LOGO, picture
 from desktop_app.ui.look.theme import TOUCH, px
 from desktop_app.ui.widgets.boxes import Box, column, flow, row
 
 Action = Callable[[], object]
 _ICON_INK = {"primary": "on_accent", "talk": "on_accent", "chip": "accent", "source": "accent", "danger": "danger"}
 _LONG_WORD = re.compile(r"([!-~]{32})(?=[!-~])")
-_LONGEST_BUTTON_TEXT = 60
+_LONGEST_BUTTON_TEXT = 72
 
 
 class Label(QLabel):
@@ -45,6 +45,12 @@ class Label(QLabel):
 def symbol(name: str, ink: str = "muted", size: int = 24) -> QLabel:
     shown = Label(wrap=False, centre=True)
     shown.setPixmap(picture(name, ink, size))
+    return shown
+
+
+def logo(size: int) -> QLabel:
+    shown = Label(wrap=False, centre=True)
+    shown.setPixmap(QIcon(str(LOGO)).pixmap(px(size)))
     return shown
 
 
@@ -109,7 +115,7 @@ class Tile(Button):
         self.setAccessibleName(text)
         self.setAccessibleDescription(detail)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self.symbol = symbol(icon, "accent") if icon else None
+        self.symbol = symbol(icon, "accent", 28) if icon else None
         words = column(Label(text, styles[0]), Label(detail, styles[1]) if detail else None, gap=0)
         last = end if isinstance(end, QWidget) else symbol(end) if end else None
         content = row(self.symbol, words, last, grow=1, gap=14, pad=(4, 6) if kind == "bare" else (18, 14))
@@ -135,13 +141,14 @@ class Switch(Tile):
         super().__init__(text, detail=detail, icon="on" if on else "off", kind=kind)
         self.setCheckable(True)
         self.setChecked(on)
+        self._tick(on)
         self.toggled.connect(self._tick)
         if change:
             self.clicked.connect(lambda: change(self.isChecked()))
 
     def _tick(self, on: bool) -> None:
         if self.symbol:
-            self.symbol.setPixmap(picture("on" if on else "off", "accent"))
+            self.symbol.setPixmap(picture("on", "accent", 36) if on else picture("off", "edge", 36))
 
 
 class Field(QLineEdit):

@@ -113,13 +113,16 @@ class Stage(Box):
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Tab follows the layout, whatever order the widgets were made in, and stays inside a sheet."""
+        current = QApplication.focusWidget()
+        if current and not current.isVisible():  # Qt is moving on from a widget that has just been hidden
+            self.focus_top()
+            return True
         order = [
             widget
             for widget in _in_reading_order(self.sheets[-1] if self.sheets else self)
             if widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
         ][:: 1 if forwards else -1]
         if order:
-            current = QApplication.focusWidget()
             chosen = order[(order.index(current) + 1) % len(order) if current in order else 0]
             chosen.setFocus(Qt.FocusReason.TabFocusReason)
             for area in self._scroll_areas():

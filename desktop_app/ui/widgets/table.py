@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
 from PySide6.QtCore import QAbstractTableModel, QCollator, QLocale, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScroller, QTableView
 
 from desktop_app.ui.look.theme import TOUCH, colour, px, text_px
@@ -58,13 +58,14 @@ class _Rows(QAbstractTableModel):
         collator.setNumericMode(True)
         words = sorted({cell for cell in cells if isinstance(cell, str)}, key=collator.sortKey)
         rank = {word: position for position, word in enumerate(words)}
+        sign = -1 if descending else 1
         keys = {
-            position: (1, rank[cell]) if isinstance(cell, str) else (0, cell)
+            position: (1, sign * rank[cell]) if isinstance(cell, str) else (0, sign * cell)
             for position, cell in enumerate(cells)
             if cell is not None
         }
         blank = [position for position, cell in enumerate(cells) if cell is None]
-        return sorted(keys, key=keys.__getitem__, reverse=descending) + blank
+        return sorted(keys, key=keys.__getitem__) + blank
 
     def text(self, row: int, column: int) -> str:
         return " ".join(self.writers[column](self.table.rows[self.order[row]][column]).split())
@@ -143,8 +144,10 @@ class Table(QTableView):
         return self.show_table(ResultTable.model_construct(columns=tuple(columns), rows=tuple(rows)), inks)
 
     def fit_rows(self, most: int) -> Table:
-        """Be just tall enough for this many rows."""
+        """Be just tall enough for this many rows, and leave scrolling up and down to the page."""
         self._most_rows = most
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        QScroller.ungrabGesture(self.viewport())
         self._fit_columns()
         return self
 
@@ -158,6 +161,12 @@ class Table(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._most_rows is None or event.angleDelta().x():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current = self.currentIndex()
