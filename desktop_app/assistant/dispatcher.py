@@ -9,7 +9,7 @@ from itertools import chain, zip_longest
 from typing import Protocol, cast
 
 from desktop_app.assistant.planning import Act, Decision, Finish, Lack, Pass, Route, Turn
-from desktop_app.assistant.wording import is_a, pattern, reply, say, words
+from desktop_app.assistant.wording import is_a, reply, say
 from local_tools.actions import dispatch as actions
 from local_tools.answer import Answer, Choice, Json, Status, ToolCall
 from local_tools.context import ToolContext
@@ -76,9 +76,22 @@ class Dispatcher:
             yield (yield from self._look_up(question))
 
     def _look_up(self, question: str) -> Generator[Act, None, Finish | Pass]:
+        from desktop_app.assistant.model_planner import parts  # which imports this module
+
+        ctx = self._turn.ctx
+        # A sum must never be answered by a row or a passage that happens to hold its words.
+        if parts.is_for_model(ctx, question):
+            return Pass()
+        tables = propose("tables", ctx, question, self._focus)
+        if not (tables and isinstance(tables.outcome, ToolCall)) and parts.is_worked_out(ctx, question):
+            refusal = tables.outcome if tables and isinstance(tables.outcome, Answer) else None
+            return Pass(refusal, tables.unknown if tables else ())
+        return (yield from self._weigh(question, tables))
+
+    def _weigh(self, question: str, tables: Proposal | None) -> Generator[Act, None, Finish | Pass]:
         ctx = self._turn.ctx
         replies: list[tuple[Answer, Proposal, Json]] = []
-        for kind, proposal in self._candidates(question):
+        for kind, proposal in self._candidates(question, tables):
             answer, focus = proposal.outcome, {kind: proposal.focus}
             if isinstance(answer, ToolCall):
                 if any(other.fit >= max(HIGH_FIT, proposal.fit) for _, other, _ in replies) and kind != "notes":
@@ -92,14 +105,13 @@ class Dispatcher:
         if not replies:
             return Pass() if ctx.library.status() else Pass(reply(Status.NOT_FOUND, "no_files", ctx.language))
         answer, best, focus = max(replies, key=lambda entry: entry[1].fit)
-        if best.fit >= HIGH_FIT and not self._needs_model(best.unknown):
+        if best.fit >= HIGH_FIT and not self._names_added_tool(best.unknown):
             return Finish(answer, focus)
         return Pass(answer, best.unknown, focus)
 
-    def _candidates(self, question: str) -> Iterator[tuple[str, Proposal]]:
+    def _candidates(self, question: str, tables: Proposal | None) -> Iterator[tuple[str, Proposal]]:
         """In the order to try them. Documents, which need a model, are left out when the tables fit in full."""
         ctx = self._turn.ctx
-        tables = propose("tables", ctx, question, self._focus)
         settled = tables is not None and isinstance(tables.outcome, ToolCall)
         whole = tables is not None and tables.fit >= (SURE_FIT if settled else 1)
         notes = None if settled else actions.propose(ctx, question)
@@ -113,11 +125,9 @@ class Dispatcher:
             order.append(("notes", notes))
         yield from ((kind, proposal) for kind, proposal in order if proposal)
 
-    def _needs_model(self, unknown: tuple[str, ...]) -> bool:
-        """Whether the words left over speak of a calculation, or of a tool that the plant has added."""
+    def _names_added_tool(self, unknown: tuple[str, ...]) -> bool:
+        """Whether the words left over speak of a tool that the plant has added."""
         left = [fold(word) for word in unknown]
-        if pattern(words()["calculation"]).search(" ".join(left)):
-            return True
         added = (tool for tool in self._turn.tools.values() if tool not in built_in_tools())
         described = fold(" ".join(text for tool in added for text in (tool.name, tool.description, *tool.examples)))
         return any(len(word.encode()) > 3 and word in described for word in left)

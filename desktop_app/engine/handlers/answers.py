@@ -101,7 +101,7 @@ def font(job: Job, request: requests.GetFont) -> events.Done:
 
     path = job.engine.library.home / FONT_FILE
     with PDF_LOCK:
-        report.replace_file(path, pymupdf.Font("cjk").buffer)  # type: ignore[no-untyped-call]
+        report.replace_file(path, pymupdf.Font("cjk").buffer)
     return events.Done(path=str(path))
 
 

@@ -55,7 +55,6 @@ def station(drive, kinds):
         (refusal("T", 0.5), call("D", 0.4), "D", False),
         (refusal("T", 0.3), refusal("D", 0.9), "D", False),
         (refusal("T", 0.5), call("D", 0.2, "not_found"), "T", True),
-        (refusal("T", 0.9, unknown=("times",)), None, "T", True),
         (refusal("T", 0.9, unknown=("forklift",)), None, "T", True),
         (refusal("T", 0.9, unknown=("export",)), None, "T", False),
     ],
@@ -64,6 +63,13 @@ def test_weighing(station, kinds, scripted, tables, documents, text, model_asked
     kinds.tables.proposal, kinds.documents.proposal = tables, documents
     answer = station.ask("a question")
     assert (answer.text, answer.route, bool(scripted.turns)) == (text, "dispatcher", model_asked)
+
+
+@pytest.mark.parametrize("question", ["what is 1840 times 0.965", "1840乘以0.965是多少"])
+def test_arithmetic_goes_to_the_model_whatever_the_files_make_of_it(station, kinds, scripted, question):
+    kinds.tables.proposal, kinds.documents.proposal = call("T", 1), call("D", 1)
+    scripted.will(Finish(Answer(status="answered", text="M")))
+    assert station.ask(question).text == "M"
 
 
 def test_a_full_table_call_consults_nothing_else(station, kinds):

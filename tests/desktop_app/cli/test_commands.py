@@ -45,7 +45,8 @@ def test_ask(run):
     plain = run("ask", "total output", "for line 1 last month", "--today", "2026-07-15", "--conversation", "c")
     assert "220" in plain
     assert "[production.csv]" in plain
-    assert json.loads(run("ask", "what about line 2", "--conversation", "c", "--json"))["table"]["rows"][0][-1] == 100
+    again = run("ask", "what about line 2", "--today", "2026-07-15", "--conversation", "c", "--json")
+    assert json.loads(again)["table"]["rows"][0][-1] == 100
     assert "either a question or --audio" in run("ask", status=2)
 
 
