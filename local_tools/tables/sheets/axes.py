@@ -169,10 +169,13 @@ def _date_bare_numbers(slots: list[Slot], context: Context) -> None:
     free = not any(slot.series.mostly(DATE) for slot in slots if not slot.at) and not ends_with("identifier", heading)
     by_day = has("day", heading) or (free and (highest > 12 or has("day", corner) or not heading))
     by_year = all("year" in slot.at for slot, _ in numbered) or (context.period.year and free and highest == 12)
+    months_down = highest > 12 and any(is_word("month", slot.series.name) for slot in slots)
     for slot, number in numbered:
         if corner_month:
             slot.at["date"] = corner_month
-        if "date" in slot.at or (
+        if months_down:
+            slot.at["day"] = number
+        elif "date" in slot.at or (
             by_day and context.period.month and not has("month", heading.lower().replace("of month", ""))
         ):
             slot.add_date(spelt(None, None, number))

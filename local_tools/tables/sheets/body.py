@@ -6,12 +6,24 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 
 from local_tools.tables.sheets.area import Block, is_note, places
-from local_tools.tables.sheets.cells import BLANKS, CLOCK, NUMBER, NUMBERS, TEXTS, TOTAL, VALUES, VOID, ZERO
+from local_tools.tables.sheets.cells import (
+    BLANKS,
+    CLOCK,
+    DATE,
+    NUMBER,
+    NUMBERS,
+    TEXTS,
+    TOTAL,
+    VALUES,
+    VOID,
+    ZERO,
+    text_of,
+)
 from local_tools.tables.sheets.filling import fill_down, fill_from_headings, fill_merges, section_column
 from local_tools.tables.sheets.frame import Frame, Series
 from local_tools.tables.sheets.outline import Outline
 from local_tools.tables.sheets.totals import Totals
-from local_tools.tables.sheets.words import dimension_headed, has
+from local_tools.tables.sheets.words import dimension_headed, has, is_word
 
 MOST_FOOTER_ROWS = 12
 
@@ -29,7 +41,8 @@ def frame_of(block: Block) -> Frame:
         if fate == "record" and totals.found and totals.runs_on(row):
             fate = "total"
         (rows if fate == "record" else others[fate]).append(row)
-    others["note"] += _cut_footer(outline, rows, totals.found)
+    others["note"] += _cut_footer(outline, rows, totals.found) + _cut_captions(outline, rows)
+    others["void"] += _cut_flagged(outline, rows)
     others["unfilled"] += _cut_unfilled(outline, rows)
     unbroken = bool(rows) and len(rows) == rows[-1] - rows[0] + 1
     columns = [
@@ -42,7 +55,7 @@ def frame_of(block: Block) -> Frame:
     fill_from_headings(outline, columns, rows, totals.headings)
     fill_down(outline, columns)
     lone = others.pop("lone", [])
-    if section := section_column(outline, lone, rows):
+    if section := section_column(outline, lone, rows, block.titles):
         columns.insert(0, section)
     else:
         for row in lone:
@@ -72,29 +85,72 @@ def _stands_alone(outline: Outline, shape: str) -> bool:
 
 
 def _cut_footer(outline: Outline, rows: list[int], totals: list[int]) -> list[int]:
-    """Figures worked out below the last total are not records, unless they look like them."""
+    """Figures and legends below the last total, or below a gap, are not records unless they look like them."""
 
-    def look(row: int) -> tuple[frozenset[int], bool]:
+    def look(row: int) -> tuple[frozenset[int], frozenset[int], bool]:
         shape = outline.shapes[row]
-        return places(shape, TEXTS).intersection(outline.leading), len(places(shape, NUMBERS)) * 2 > len(
-            outline.measures
-        )
+        worded, counted = places(shape, TEXTS).intersection(outline.leading), places(shape, NUMBERS)
+        later = places(shape).intersection(always) - worded
+        return worded, later, len(counted.intersection(outline.measures)) * 2 > len(outline.measures)
 
-    start = bisect_left(rows, totals[-1]) if totals else 0
-    if not start or len(rows) - start > MOST_FOOTER_ROWS:
-        return []
-    known, after = set(map(look, rows[max(0, start - 500) : start])), rows[start:]
-    if sum(look(row) not in known for row in after) * 2 <= len(after):
-        return []
-    del rows[start:]
-    return after
+    closing = rows[-MOST_FOOTER_ROWS:]
+    breaks = [row for row in closing if row - 1 in totals[-MOST_FOOTER_ROWS:] or not outline.area.filled(row - 1)]
+    for first in breaks:
+        start = bisect_left(rows, first)
+        before, after = rows[max(0, start - 500) : start], rows[start:]
+        always = {at for at in outline.labels if all(at in outline.area.filled(row) for row in before)}
+        known = set(map(look, before))
+        strange = [look(row) not in known for row in after]
+        worded = any(places(outline.shapes[first], TEXTS).intersection(outline.dates))
+        if (
+            before
+            and strange[0]
+            and sum(strange) * 2 > len(after)
+            and (worded or (totals and rows[start - 1] < totals[-1] < first))
+        ):
+            del rows[start:]
+            return after
+    return []
+
+
+def _cut_captions(outline: Outline, rows: list[int]) -> list[int]:
+    """A row that numbers the columns, and words merged across the figures, such as "Plant closed"."""
+    area, measures = outline.area, set(outline.measures)
+    captions = {
+        merge.top
+        for merge in area.merges
+        if merge.left < merge.right
+        and merge.left in places(outline.shapes[merge.top], TEXTS)
+        and measures.issubset(range(merge.left, merge.right + 1))
+        and measures
+    }
+    if rows and len(texts := area.texts(rows[0])) > 2 and texts == [str(n + 1) for n in range(len(texts))]:
+        captions |= {rows[0]} if outline.count(min(area.filled(rows[0])), TEXTS + DATE) else set()
+    return _cut(rows, captions)
+
+
+def _cut_flagged(outline: Outline, rows: list[int]) -> list[int]:
+    """Rows with a yes under "Void"."""
+    flags = [
+        cells for cells, name in zip(outline.area.columns, outline.names, strict=True) if is_word("void_flag", name)
+    ]
+    flags = [cells for cells in flags if len({cells[row] for row in rows} - {None}) <= 2 and len(outline.measures) > 0]
+    return _cut(rows, {row for cells in flags for row in rows if is_word("yes", text_of(cells[row]))})
+
+
+def _cut(rows: list[int], unwanted: set[int]) -> list[int]:
+    cut = [row for row in rows if row in unwanted] if unwanted else []
+    if cut:
+        rows[:] = [row for row in rows if row not in unwanted]
+    return cut
 
 
 def _cut_unfilled(outline: Outline, rows: list[int]) -> list[int]:
     """A template's rows have a date or a number of their own, formulas at 0, and nothing that was typed in."""
     measures, shapes = set(outline.measures), outline.shapes
-    idle = {shape for shape in outline.seen if places(shape, NUMBER).isdisjoint(measures) and CLOCK not in shape}
-    live = Counter({shape: times for shape, times in outline.seen.items() if shape not in idle and TOTAL not in shape})
+    seen = Counter(map(shapes.__getitem__, rows))
+    idle = {shape for shape in seen if places(shape, NUMBER).isdisjoint(measures) and CLOCK not in shape}
+    live = Counter({shape: times for shape, times in seen.items() if shape not in idle})
     if not measures or not idle:
         return []
 

@@ -130,7 +130,7 @@ def _kind_of_words(text: str) -> str:
     if text in listed("blank") or not text.strip("-_#= "):
         return PLACEHOLDER
     bare = re.sub(r"\(.*\)$", "", text).strip(" :*-=") or text.strip("()")
-    if bare in listed("void") or re.split(r" ?[-,:(] ?", text.strip("[]【】*"))[0] in listed("void"):
+    if not listed("void").isdisjoint(re.split(r" ?[-,:()\[\]【】*] ?", text)):
         return VOID
     totals = list(finder("total").finditer(bare))
     if totals and totals[-1].end() == len(bare):

@@ -134,7 +134,12 @@ class Typist:
             return None
         amounts = {cell: amount_of(cell, comma) for cell in times}
         units = Counter(amount[1] for amount in amounts.values() if amount and amount[1])
-        unit = "%" if "%" in units else header.unit or next((unit for unit, _ in units.most_common(1)), None)
+        usual = [
+            unit
+            for unit, times in units.most_common(1)
+            if unit != "%" or times * 5 > len(amounts) or has("percent", header.name)
+        ]
+        unit = "%" if header.unit in ("％", "pct", "percent") else header.unit or next(iter(usual), None)
         if any(not _same_kind(other, unit) for other in units if units[other] * 10 > len(amounts)):
             return None
         values = {cell: _in_unit(*amount, unit) for cell, amount in amounts.items() if amount}
@@ -246,7 +251,7 @@ def _same_kind(written: str, unit: str | None) -> bool:
 
 def _in_unit(number: float, written: str, unit: str | None) -> Value:
     if written == "%":
-        return round(number / 100, 12)
+        return round(number / 100, 12) if unit == "%" else None
     if written and written != unit:
         if not _same_kind(written, unit):
             return None

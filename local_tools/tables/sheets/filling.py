@@ -72,14 +72,16 @@ def _is_written_once(outline: Outline, at: int, values: list[Raw], written: list
     return told_apart and grouped and repeats <= len(written) * 0.05
 
 
-def section_column(outline: Outline, lone: list[int], rows: list[int]) -> Series | None:
+def section_column(outline: Outline, lone: list[int], rows: list[int], titles: list[str]) -> Series | None:
     """A row of one cell above each run of records says what they share."""
     area, first = outline.area, min(outline.labels + outline.measures, default=0)
     heads = [(row, min(area.filled(row))) for row in lone if min(area.filled(row)) <= first]
     edges = [bisect_left(rows, row) for row, _ in heads]
-    if not heads or edges[0] != 0:
-        return None
     texts = [area.columns[column][row] for row, column in heads]
+    if heads and edges[0] and titles and _sort_of(titles[-1]) == _sort_of(text_of(texts[0])) != "":
+        texts, edges = [titles[-1], *texts], [0, *edges]  # the first stands above the header
+    if not heads or edges[0]:
+        return None
     sizes = [stop - start for start, stop in pairwise([*edges, len(rows)])]
     kind, dated = kind_of(texts[0]), all(kind_of(text) == DATE for text in texts)
     if kind in NUMBERS or (kind == DATE and outline.dates):
@@ -89,6 +91,11 @@ def section_column(outline: Outline, lone: list[int], rows: list[int]) -> Series
         return None
     cells = [text for text, size in zip(texts, sizes, strict=True) for _ in range(size)]
     return _keyed(cells) or Series([], cells, dates=dated, label=not dated)
+
+
+def _sort_of(text: str) -> str:
+    named = dimension_in(text)
+    return named[0] if named and named[1][0] == text else DATE * (kind_of(text) == DATE)
 
 
 def _keyed(cells: list[Raw]) -> Series | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from local_tools.tables.sheets.cells import NUMBERS, TEXTS, is_blank, text_of
+from local_tools.tables.sheets.cells import NUMBERS, TEXTS, is_blank, kind_of, text_of
 from local_tools.tables.sheets.frame import Frame, Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import header_of, split_unit
@@ -18,7 +18,9 @@ def pivoted(frame: Frame) -> Frame:
     values = [series for series in frame.columns if series.source is not None and not series.repeated]
     units = next((series for series in frame.columns if series.repeated and is_word("unit", series.name)), None)
     words = [series for series in frame.columns if series.repeated and series is not units and series.mostly(TEXTS)]
-    item = next((series for series in reversed(words) if _lists_measures(series, units)), None)
+    item = next(
+        (series for series in reversed(words) if _lists_measures(series, units) or _lists_fields(series, values)), None
+    )
     if item is None:
         return frame
     items = [plain(text_of(cell)) for cell in item.cells]
@@ -31,6 +33,9 @@ def pivoted(frame: Frame) -> Frame:
             return frame
     kept = list(places.values())
     columns = [series.only(kept) for series in keys]
+    for series in columns:
+        if is_word("group", series.name) and item.name and not has("item", item.name):
+            series.levels = item.levels  # the corner of a list on its side names the things across
     for held in sorted(rows.values(), key=lambda held: min(frame.rows[row] for row in held.values())):
         first = min(held.values())
         unit = text_of(units.cells[first]) if units and not is_blank(units.cells[first]) else None
@@ -55,6 +60,16 @@ def _levels(name: str, unit: str | None, values: Series, only: bool) -> list[Raw
     if not only:
         return [name, shared.name]
     return [shared.name, name] if is_word("side", split_unit(name)[0]) and not is_word("item", shared.name) else [name]
+
+
+def _lists_fields(series: Series, values: list[Series]) -> bool:
+    """Whether some rows were all words and others all numbers, as in a list of records turned on its side."""
+    kinds: dict[Raw, set[bool]] = {}
+    for item, cell in zip(series.cells, values[0].cells, strict=True) if len(values) == 1 else ():
+        if not is_blank(cell):
+            kinds.setdefault(item, set()).add(kind_of(cell) in NUMBERS)
+    even = all(len(found) == 1 for found in kinds.values()) and len(series.cells) >= len(kinds) * 2
+    return even and len(kinds) <= MOST_MEASURES and len(set(map(frozenset, kinds.values()))) > 1
 
 
 def _lists_measures(series: Series, units: Series | None) -> bool:

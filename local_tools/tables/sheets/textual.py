@@ -7,7 +7,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 
 import chardet
@@ -49,7 +49,7 @@ def text_grids(path: Path, progress: Progress) -> Iterator[Grid]:
 def _encoding_of(path: Path) -> str:
     with path.open("rb") as file:
         # The first letter that tells may come a long way down.
-        sample = b"".join(file.readlines(4096)) + b"".join(islice(filterfalse(bytes.isascii, file), 500))
+        sample = b"".join(file.readlines(4096)) + b"".join(islice((line for line in file if not line.isascii()), 500))
     encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise Unreadable("damaged", "neither a workbook nor text")

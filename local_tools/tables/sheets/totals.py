@@ -14,7 +14,7 @@ from local_tools.tables.sheets.outline import Outline
 from local_tools.tables.sheets.words import dimension_in, has, is_never_summed, is_word
 
 MOST_SUMMED = 500  # rows that are added up for a subtotal with no word to mark it
-CLOSING_ROWS = 5
+CLOSING_ROWS = 8
 
 
 class Totals:
@@ -74,6 +74,14 @@ class Totals:
                 map(self._marks, filter(places, outline.shapes[row : min(row + CLOSING_ROWS, outline.body.stop)]))
             )
             exact = is_word("statistic", outline.area.text(row, min(marks)))
+            text = outline.area.text(row, min(marks))
+            if (
+                exact
+                and row >= outline.body.stop - CLOSING_ROWS
+                and not is_word("name_like", text)
+                and self._is_unique(row, min(marks))
+            ):
+                return True
             return bool(lacking or misplaced) or (alone and ((closing and exact) or self._sums_above(row) > 0))
         if misplaced:
             text = outline.area.text(row, min(misplaced))
@@ -89,6 +97,12 @@ class Totals:
         if lacking:
             return self._sums_above(row) > (0 if last or self.found else 1)
         return last and alone and self._sums_above(row, least=2) > 2
+
+    def _is_unique(self, row: int, column: int) -> bool:
+        """Whether a word such as "Average" stands where records have names, and not as one of a few ratings."""
+        cells = self.outline.area.columns[column]
+        dateless = bool(self.outline.dates) and self.outline.area.filled(row).isdisjoint(self.outline.dates)
+        return dateless and all(cells[other] != cells[row] for other in self.records[-MOST_SUMMED:])
 
     def _exceeds(self, row: int) -> bool:
         number, above = self.outline.number, self.records[-MOST_SUMMED:]

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from pydantic import ValidationError
 from sqlite_utils import Database
 
 from local_tools.language.normalise import fold
 from local_tools.tables.catalogue import Table
-from local_tools.tables.sheets.parts import Part
+from local_tools.tables.sheets.parts import VERSION, Part
 from local_tools.tables.sheets.words import is_word
 from local_tools.tables.store.assembly import Assembly
 from local_tools.tables.store.corrections import Change, Description, Saved, Target
@@ -55,9 +57,13 @@ class Settler:
         rows = db.execute("SELECT id, file, path, restricted FROM sheet_parts ORDER BY path, position").fetchall()
         known, self.parts = self.parts, {}
         for key, file, path, restricted in rows:
-            self.parts[key] = known.get(key) or Stored(
-                key, file, path, bool(restricted), Part.model_validate_json(db.table("sheet_parts").get(key)["part"])
-            )
+            if key in known:
+                self.parts[key] = known[key]
+                continue
+            # A part that an earlier version stored waits for its file to be read again.
+            with suppress(ValidationError):
+                part = Part.model_validate_json(db.table("sheet_parts").get(key)["part"])
+                self.parts[key] = Stored(key, file, path, bool(restricted), part)
         return list(self.parts.values())
 
     def _spelling(self, parts: list[Stored]) -> dict[str, str]:
@@ -130,7 +136,7 @@ class _Builder:
         restricted = any(part.restricted for part in stored)
         spelling = dict(self._respelt(group))
         headers = {name: self.headers[name] for part in stored for name in _unheaded(part) if name in self.headers}
-        recipe = digest([part.id for part in stored], saved, sorted(spelling.items()), headers, group.kind)
+        recipe = digest(VERSION, [part.id for part in stored], saved, sorted(spelling.items()), headers, group.kind)
         key = own_key + "_s" * restricted
         while self.made.setdefault(key, recipe) != recipe:
             key += "x"

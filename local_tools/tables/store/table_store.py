@@ -17,7 +17,7 @@ from sqlite_utils import Database
 
 from local_tools.library.shelf import Progress, StoredFile
 from local_tools.tables.catalogue import Catalogue, Table
-from local_tools.tables.sheets.parts import MANIFEST, ROWS, Part
+from local_tools.tables.sheets.parts import MANIFEST, ROWS, VERSION, Part
 from local_tools.tables.store import corrections, schema
 from local_tools.tables.store.corrections import Correction, Description
 from local_tools.tables.store.entries import Entry, Listing
@@ -47,7 +47,7 @@ class Server(Protocol):
 class TableStore:
     suffixes = frozenset({".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".csv", ".tsv"})
     reader = "local_tools.tables.sheets.reader:read"
-    version = 1
+    version = VERSION
 
     def __init__(self, library: Library) -> None:
         self.library = library

@@ -13,13 +13,13 @@ WORDS = {
     "en": {
         "date": "Date",
         "title": "Ridge Works - Daily Output",
-        "total": ("Total", "TOTAL:", "Grand Total"),
-        "subtotal": "Subtotal",
+        "total": ("Total", "TOTAL:", "Grand Total", "Sum", "All", "Plant total", "Total for month", "MONTH TO DATE"),
+        "subtotal": ("Subtotal", "Day total", "Sub-total", "Total day", None),
         "void": "VOID",
         "remarks": "Remarks",
         "footer": "Checked by: ______",
         "heading": "Quantity",
-        "month": lambda day: f"{day:%B %Y}",
+        "months": ["{:%B %Y}", "{:%b-%y}", "{:%Y-%m}", "{:%Y%m}", "{:%m-%Y}", "{:%b%Y}", "{:%Y_%m}"],
         "labels": {"Line": ["Line 1", "Line 2", "Line 7"], "Product": ["Blue Tile", "Ridge Cap", "Paver 60"]},
         "numbers": ["Fired", "Broken", "Clay used"],
         "spellings": ["{:%Y-%m-%d}", "{:%d.%m.%Y}", "{:%d-%b-%y}", "{:%B %d, %Y}", "{:%a %d %b %Y}", "{:%d %b}"],
@@ -27,13 +27,13 @@ WORDS = {
     "zh": {
         "date": "日期",
         "title": "某某陶瓷有限公司产量日报表",
-        "total": ("合计", "总 计", "合计："),
-        "subtotal": "小计",
+        "total": ("合计", "总 计", "合计：", "本月累计", "全月", "月度汇总", "合计(件)"),
+        "subtotal": ("小计", "当日合计", "日小计", None),
         "void": "作废",
         "remarks": "备注",
         "footer": "制表：统计员",
         "heading": "数量",
-        "month": lambda day: f"{day.year}年{day.month}月",
+        "months": ["{0.year}年{0.month}月", "{:%y年%m月}", "{:%Y.%m}", "{:%Y%m}", "{0.year}年{0.month}月份"],
         "labels": {"产线": ["A线", "B线", "C线"], "品名": ["釉面砖", "仿古砖", "T60地砖"]},
         "numbers": ["出窑数", "破损数", "用泥量"],
         "spellings": [
@@ -56,8 +56,9 @@ class Clerk:
         self.labels = list(words["labels"])[: chance.randint(1, 2)]
         self.wide = chance.random() < 0.3
         self.numbers = words["numbers"][: chance.randint(1, 2 if self.wide else 3)]
+        self.month, self.subtotal = chance.choice(words["months"]), chance.choice(words["subtotal"])
         self.csv = chance.random() < 0.35
-        habits = "title heading once merge subtotal total void unfilled footer smudge text gaps margin reorder by_line"
+        habits = "title heading once merge subtotal total void unfilled footer smudge text gaps margin reorder by_line newest_first aside"
         self.habits = {habit for habit in habits.split() if chance.random() < 0.4}
         start = date(2025, chance.choice([3, 11, 12]), chance.randint(5, 25))
         days = sorted(chance.sample([start + timedelta(n) for n in range(50)], chance.randint(14, 24)))
@@ -85,7 +86,7 @@ class Clerk:
         months = [list(records) for _, records in groupby(self.records, lambda record: record[0].month)]
         sheets = {}
         for records in months:
-            month = self.words["month"](records[0][0])
+            month = self.month.format(records[0][0])
             by_line = "by_line" in self.habits and len(self.labels) > 1
             for line in self.words["labels"][self.labels[0]] if by_line else [None]:
                 own = [(record[0], *record[2:]) for record in records if record[1] == line] if line else records
@@ -116,6 +117,7 @@ class Clerk:
         order = self.chance.sample(range(len(self.numbers)), len(self.numbers)) if "reorder" in habits else None
         order = order or range(len(self.numbers))
         records = [(*record[:width], *(record[width + at] for at in order)) for record in records]
+        records = records[:: -1 if "newest_first" in habits else 1]
         names, keys = [self.numbers[at] for at in order], [self.words["date"], *labels]
         rows = [[*keys, *names, self.words["remarks"]]]
         if "heading" in habits and len(names) > 1:
@@ -126,10 +128,12 @@ class Clerk:
             for at, record in enumerate(group):
                 when = "^" if at and "merge" in habits else None if at and "once" in habits else spell(day)
                 rows.append([when, *map(self.label, record[1:width]), *map(self.figure, record[width:])])
+            if "aside" in habits and self.chance.random() < 0.15:
+                rows[-1] += [None] * self.chance.randint(1, 2) + [self.words["title"]]
             if "void" in habits and self.chance.random() < 0.2:
                 rows.append([spell(day), *group[0][1:], self.words["void"]])
             if "subtotal" in habits:
-                rows.append(self.total(self.words["subtotal"], width, [record[width:] for record in group]))
+                rows.append(self.total(self.subtotal, width, [record[width:] for record in group]))
             rows += [[]] * ("gaps" in habits and self.chance.random() < 0.3)
         rows += [[*[None] * (width + len(names) - 1), 0]] * 3 * ("unfilled" in habits)
         if "total" in habits:
