@@ -250,6 +250,7 @@ class Tables(Reply):
     tables: tuple[Table, ...]  # with only the commonest of each column's values
     joins: tuple[Join, ...]
     states: dict[str, str] = Field(default_factory=dict)  # by table key: answering, hidden or ignored
+    corrections: dict[str, dict[str, Json]] = Field(default_factory=dict)  # by table, then by column or ""
 
 
 class MetricEntry(Frozen):

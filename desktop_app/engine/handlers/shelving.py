@@ -101,6 +101,10 @@ def catalogue(job: Job, request: requests.GetCatalogue) -> events.Tables:
         tables=tuple(tables),
         joins=store.catalogue(supervisor=True).joins,
         states={description.table.key: description.state for description in described},
+        corrections={
+            one.table.key: {key: change.model_dump(exclude_none=True) for key, change in one.corrections.items()}
+            for one in described
+        },
     )
 
 
