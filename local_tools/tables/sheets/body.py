@@ -101,13 +101,9 @@ def _cut_footer(outline: Outline, rows: list[int], totals: list[int]) -> list[in
         always = {at for at in outline.labels if all(at in outline.area.filled(row) for row in before)}
         known = set(map(look, before))
         strange = [look(row) not in known for row in after]
-        worded = any(places(outline.shapes[first], TEXTS).intersection(outline.dates))
-        if (
-            before
-            and strange[0]
-            and sum(strange) * 2 > len(after)
-            and (worded or (totals and rows[start - 1] < totals[-1] < first))
-        ):
+        legend = not places(outline.shapes[first], TEXTS).isdisjoint(outline.dates)
+        below_total = bool(before and totals) and before[-1] < totals[-1] < first
+        if before and strange[0] and sum(strange) * 2 > len(after) and (legend or below_total):
             del rows[start:]
             return after
     return []
@@ -134,7 +130,7 @@ def _cut_flagged(outline: Outline, rows: list[int]) -> list[int]:
     flags = [
         cells for cells, name in zip(outline.area.columns, outline.names, strict=True) if is_word("void_flag", name)
     ]
-    flags = [cells for cells in flags if len({cells[row] for row in rows} - {None}) <= 2 and len(outline.measures) > 0]
+    flags = [cells for cells in flags if len({cells[row] for row in rows} - {None}) <= 2]
     return _cut(rows, {row for cells in flags for row in rows if is_word("yes", text_of(cells[row]))})
 
 

@@ -26,6 +26,7 @@ _AMOUNT = re.compile(
 _POINT_DECIMAL = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?")
 # The commonest text that differs in every row, and is quick to tell from a date: "Jun-2026" ends in only four digits.
 _CODE = re.compile(r"[A-Za-z]{1,2}[-_]?\d[A-Za-z\d_-]*|[A-Za-z][A-Za-z\d_-]*\d{5}", re.ASCII)
+_ASIDE = re.compile(r"(?<=\d) ?(?:\([^\d()]{2,}\)|\*+)$")  # "1200 (estimated)"
 _SPAN = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
 _TWO_AMOUNTS = re.compile(r"(\d+) ?([^\d\s.]+) ?(\d+) ?([^\d\s.]+)")
 _KEY = re.compile(r"[^\d:]{1,24}:(?!//)")
@@ -62,7 +63,7 @@ def amount_of(cell: Raw, decimal_comma: bool = False) -> tuple[float, str] | Non
         return None
     if not decimal_comma and _PLAIN_NUMBER.fullmatch(cell):
         return float(cell), ""
-    found = _AMOUNT.fullmatch(narrow(text_of(cell)).removeprefix("'"))
+    found = _AMOUNT.fullmatch(_ASIDE.sub("", narrow(text_of(cell)).removeprefix("'")))
     if not found:
         return None
     digits = found["digits"].replace(" ", "").replace("'", "")

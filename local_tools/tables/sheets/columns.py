@@ -22,7 +22,7 @@ from local_tools.tables.sheets.grid import Grid, Raw
 from local_tools.tables.sheets.headers import Header, header_of
 from local_tools.tables.sheets.parts import MOST_SPELLINGS, UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
-from local_tools.tables.sheets.words import ends_with, has, is_never_summed, pattern
+from local_tools.tables.sheets.words import ends_with, has, is_never_summed, is_word, pattern
 
 _COMMA_DECIMAL = re.compile(r"[-+]?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+|\d{4,},\d+|[\d. ]+[. ]\d{3},\d+)(?: ?\D{1,6})?")
 _POINT_DECIMAL = re.compile(r"[-+]?(?:[\d,]*\.(?:\d{1,2}|\d{4,})|0\.\d+|\d{4,}\.\d+|[\d,]+,\d{3}\.\d+)(?: ?\D{1,6})?")
@@ -82,7 +82,9 @@ class Typist:
             typed.unread = [(at, text_of(cell)) for at, (cell, value) in pairs if value is None and cell is not None]
         private = roles.is_private(header.whole, [value for value in sample_of(typed.values) if value is not None])
         private = private and typed.column.role in (Role.LABEL, Role.NUMBER)
-        typed.column = typed.column.model_copy(update={"filled": filled, "private": private})
+        typed.column = typed.column.model_copy(
+            update={"filled": filled, "private": private, "unread": len(typed.unread)}
+        )
         if typed.column.role is not Role.NUMBER:
             series.cells = []  # a million moments as written take 70 MB
         return typed
@@ -108,7 +110,7 @@ class Typist:
             return None
         unit = unit_of(header.unit or "")
         lasting = (has("duration", header.name) and not ends_with("clock", header.name)) or bool(unit)
-        lasting = lasting and not re.search(r"(?i)^(?:stop|start)(?:ped)? ?(?:time|at)?$", header.name)
+        lasting = lasting and not is_word("clock", header.name)
         if lasting or spans > clocks + len(sample) * 0.1 or any(isinstance(cell, timedelta) for cell in sample):
             timed = unit is not None and unit.dimension == "time"
             factor = unit.factor if unit and timed else 60
@@ -134,12 +136,7 @@ class Typist:
             return None
         amounts = {cell: amount_of(cell, comma) for cell in times}
         units = Counter(amount[1] for amount in amounts.values() if amount and amount[1])
-        usual = [
-            unit
-            for unit, times in units.most_common(1)
-            if unit != "%" or times * 5 > len(amounts) or has("percent", header.name)
-        ]
-        unit = "%" if header.unit in ("％", "pct", "percent") else header.unit or next(iter(usual), None)
+        unit = _usual_unit(header, units, len(amounts))
         if any(not _same_kind(other, unit) for other in units if units[other] * 10 > len(amounts)):
             return None
         values = {cell: _in_unit(*amount, unit) for cell, amount in amounts.items() if amount}
@@ -167,7 +164,7 @@ class Typist:
         pairs = list(zip(series.cells, typed.values, strict=True))
         bare = [at for at, (cell, value) in enumerate(pairs) if value is not None and cell not in signed]
         sizes = [abs(float(typed.values[at] or 0)) for at in sample_of(bare)]
-        if sizes and not column.unit and max(sizes) > 200:
+        if sizes and not column.unit and not self._may_be_share(typed, others, sizes):
             return
         if sizes and signed:
             usual = median(abs(float(value or 0)) for cell, value in pairs if cell in signed)
@@ -178,6 +175,16 @@ class Typist:
             for at in bare:
                 typed.values[at] = round(float(typed.values[at] or 0) / 100, 12)
         typed.column = column.model_copy(update={"unit": "%", "additive": False})
+
+    def _may_be_share(self, typed: Typed, others: dict[int, Sequence[Value]], sizes: list[float]) -> bool:
+        """A "rate" of 120 may as well be pieces an hour."""
+        name = typed.column.name
+        plain_rate = ends_with("rate", name) and not any(
+            has(kind, name) for kind in ("near_whole", "fault", "lost_share")
+        )
+        if plain_rate and max(sizes) > 1:
+            return roles.find_ratio(sample_of(typed.values), others, 100) is not None
+        return max(sizes) <= 200
 
     def _in_points(
         self, series: Series, typed: Typed, others: dict[int, Sequence[Value]], first: int, sizes: list[float]
@@ -240,6 +247,14 @@ def _are_codes(header: Header, sample: list[Raw], read: list[tuple[float, str]],
     if not header.unit and not counted and (padded or long):
         return True
     return not header.unit and roles.is_identifier(header.name, numbers)
+
+
+def _usual_unit(header: Header, written: Counter[str], cells: int) -> str | None:
+    """The header's, or else the commonest in the cells. A stray percentage is no column's unit."""
+    if header.unit:
+        return "%" if is_word("percent_sign", header.unit) else header.unit
+    unit, times = next(iter(written.most_common(1)), (None, 0))
+    return unit if unit != "%" or times * 5 > cells or has("percent", header.name) else None
 
 
 def _same_kind(written: str, unit: str | None) -> bool:

@@ -30,6 +30,7 @@ class PartColumn(Frozen):
     doubt: str | None = None
     private: bool = False
     filled: int = 0
+    unread: int = 0
     size: float = 0  # of a typical number
     low: str | None = None  # of dates
     high: str | None = None

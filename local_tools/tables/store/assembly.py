@@ -91,6 +91,7 @@ class Assembly:
             unit=unit if number else None,
             additive=number and (additive and unit != "%" if change.additive is None else change.additive),
             filled=sum(column.filled for column in all_of),
+            unread=sum(column.unread for column in all_of),
             distinct=sum(len(column.spellings) for column in all_of),
             grain="moment" if "moment" in grains else "day" if "day" in grains else "month",
             doubt=next(filter(None, doubts), None) if (change.role or role) is Role.DATE else None,

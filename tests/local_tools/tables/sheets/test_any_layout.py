@@ -58,7 +58,8 @@ class Clerk:
         self.numbers = words["numbers"][: chance.randint(1, 2 if self.wide else 3)]
         self.month, self.subtotal = chance.choice(words["months"]), chance.choice(words["subtotal"])
         self.csv = chance.random() < 0.35
-        habits = "title heading once merge subtotal total void unfilled footer smudge text gaps margin reorder by_line newest_first aside"
+        habits = "title heading once merge subtotal total void unfilled footer smudge text gaps margin"
+        habits += " reorder by_line newest_first aside"
         self.habits = {habit for habit in habits.split() if chance.random() < 0.4}
         start = date(2025, chance.choice([3, 11, 12]), chance.randint(5, 25))
         days = sorted(chance.sample([start + timedelta(n) for n in range(50)], chance.randint(14, 24)))

@@ -157,6 +157,7 @@ def test_what_was_read_and_skipped_is_told(plant):
     assert "Sheet “Read me”: No table was found." in plant.said("skipped")
     assert "Row 6 gives 18 as the total of “Qty”, but the rows add up to 9." in plant.said("doubt")
     assert "such as “few” in row 4" in plant.said("doubt")
+    assert plant.table.column("qty").unread == 1
     assert all(remark.text["zh"] != remark.text["en"] for remark in plant.remarks)
 
 
