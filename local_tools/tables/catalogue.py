@@ -36,6 +36,7 @@ class Column:
     grain: Literal["moment", "day", "month"] = "day"
     doubt: str | None = None  # a date as written, where day-first or month-first is unsettled
     withheld: bool = False  # pay, identity or phone numbers that an administrator has not released
+    unread: int = 0  # cells that are blank only because they did not fit, such as words among numbers
     level: bool = False  # a stock or balance: it adds up over things on one date, never over dates
     unit_column: str | None = None  # key of the label that gives each row's own unit, where those differ
 
