@@ -114,7 +114,7 @@ class Utterance:
         )
 
     def score(self, texts: Sequence[str], language: str, hint: str = "") -> list[float]:
-        """The log probability that the speech begins with each text."""
+        """The log probability that the speech begins with each text, whose first word needs its space."""
         opening = self.recogniser.opening(language, hint)
         scores: list[float] = []
         for start in range(0, len(texts), _SCORED_TOGETHER):

@@ -24,8 +24,8 @@ _WORD = {
     "zh": re.compile(r"\d+(?:[.:/]\d+)*%?|[A-Za-z]+|[^\W\d_]|[%$€£¥&+<>=#°]"),
 }
 _SYLLABLE = re.compile(r"([zcs]h|[bpmfdtnlgkhjqxrzcs]|)([a-z]+)([1-5])")
-_NEAR, _RELATED, _UNLIKE, _OTHER_KIND = 1.0, 2.0, 3.0, 5.0
-_OTHER_TONE = 0.3
+_NEAR, _RELATED, _UNLIKE, _OTHER_KIND = 1.5, 3.0, 4.5, 7.0
+_OTHER_TONE = 0.5
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,11 @@ def pronounce(text: str, language: Language) -> list[Word]:
 
 def sounds_of(text: str, language: Language) -> Sounds:
     return tuple(sound for word in pronounce(text, language) for sound in word.sounds)
+
+
+def resemblance(one: str, other: str, language: Language) -> float:
+    """How alike two texts sound, from 0 to 1."""
+    return Levenshtein.normalized_similarity(*("".join(sounds_of(text, language)) for text in (one, other)))
 
 
 @lru_cache(maxsize=32768)

@@ -18,14 +18,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_app.voice.pronouncing import Sounds, Word, distance, pronounce, sounds_of, weight
+from local_tools.language.glossary import glossary, pieces_of
 from local_tools.language.normalise import Language
 
 # What a word costs when it is kept as heard though the lexicon lacks it, and when it is a number or a sign.
-_STRANGE = {"en": 11.0, "zh": 7.0}
-_NUMBER = 2.0
-_RESPELLING = 0.5
+_STRANGE = {"en": 14.0, "zh": 10.0}
+_FAMILIAR, _NUMBER = 8.0, 3.0
+_RESPELLING = {"en": 1.5, "zh": 0.5}
 # A match may be this far off, for each of its sounds.
-_LOOSEST = {"en": 1.3, "zh": 3.6}
+_LOOSEST = {"en": 1.8, "zh": 5.0}
 _MATCHES_AT_EACH_SOUND = 24
 _LONGEST_PHRASE = 8
 
@@ -62,7 +63,7 @@ class Repairer:
         self._language = language
         spoken = {text: sounds for text in costs if (sounds := sounds_of(text, language))}
         self._texts = list(spoken)
-        self._known = {_letters(text): costs[text] for text in sorted(spoken, key=costs.__getitem__, reverse=True)}
+        self._known = {letters_of(text): costs[text] for text in sorted(spoken, key=costs.__getitem__, reverse=True)}
         self._costs = np.array([costs[text] for text in spoken], np.float32)
         # One row of states for all words: each word's way in, followed by its sounds.
         states = [sound for sounds in spoken.values() for sound in ("", *sounds)]
@@ -78,22 +79,17 @@ class Repairer:
         return np.array([cost(sound) if sound else np.inf for sound in self._alphabet.tolist()], np.float32)
 
     def repairs(self, text: str, count: int) -> list[Repair]:
-        """The `count` cheapest rewritings of `text`, which may be one of them."""
+        """`text` as it stands, then its `count` cheapest rewritings."""
         heard = pronounce(text, self._language)
         kept = self._kept(text, heard)
         sounds = tuple(sound for word in heard for sound in word.sounds)
-        chains = [[_Chain(0.0, "", ())]]
+        chains, unchanged = [[_Chain(0.0, "", ())]], [[_Chain(0.0, "", ())]]
         for end, matches in enumerate(self._matches(sounds, chains), 1):
             chains.append(_cheapest(chains, [*kept[end], *matches], count))
-        return [
-            Repair(
-                _write(text, chain.steps, self._language),
-                chain.cost,
-                sum(step.change for step in chain.steps),
-                sum(step.strange for step in chain.steps),
-            )
-            for chain in chains[-1]
-        ]
+            unchanged.append(_cheapest(unchanged, kept[end], 1))
+        (plain,) = unchanged[-1]
+        others = (chain for chain in chains[-1] if chain.letters != plain.letters)
+        return [_repair(text, plain), *(_repair(_write(text, each.steps, self._language), each) for each in others)]
 
     def _kept(self, text: str, heard: list[Word]) -> dict[int, list[_Step]]:
         """Each run of heard words that may stay as it is, by the sound that it ends on."""
@@ -101,12 +97,19 @@ class Repairer:
         for first, word in enumerate(heard):
             for last in range(first, min(first + _LONGEST_PHRASE, len(heard))):
                 written = text[word.start : heard[last].end]
-                cost = self._known.get(_letters(written)) if written[0].isalpha() or last > first else _NUMBER
+                cost = self._cost_as_heard(written) if written[0].isalpha() or last > first else _NUMBER
                 if cost is not None or last == first:
                     span, strange = (word.start, heard[last].end), cost is None
                     step = _Step(places[first], written, cost or _STRANGE[self._language], 0.0, strange, span)
                     steps[places[last + 1]].append(step)
         return steps
+
+    def _cost_as_heard(self, written: str) -> float | None:
+        """A factory word that this plant does not use is never put in, but is not lightly taken out."""
+        known = self._known.get(letters_of(written))
+        if known is None and glossary().senses(pieces_of(written.casefold())):
+            return _FAMILIAR
+        return known
 
     def _matches(self, sounds: Sounds, chains: list[list[_Chain]]) -> Iterator[list[_Step]]:
         """After each sound, the words that best end on it. The caller extends `chains` in between."""
@@ -136,11 +139,16 @@ class Repairer:
         best = close[np.argsort((totals + self._costs[reached])[close], kind="stable")[:_MATCHES_AT_EACH_SOUND]]
         return [
             _Step(int(began[at]), self._texts[word], float(self._costs[word] + change), float(change))
-            for at, word, change in zip(best, reached[best], changes[best] + _RESPELLING, strict=True)
+            for at, word, change in zip(best, reached[best], changes[best] + _RESPELLING[self._language], strict=True)
         ]
 
 
-def _letters(text: str) -> str:
+def _repair(text: str, chain: _Chain) -> Repair:
+    steps = chain.steps
+    return Repair(text, chain.cost, sum(step.change for step in steps), sum(step.strange for step in steps))
+
+
+def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold())) or text
 
 
@@ -152,8 +160,9 @@ def _cheapest(chains: list[list[_Chain]], steps: list[_Step], count: int) -> lis
     while waiting and len(best) < count:
         cost, at, rank = heapq.heappop(waiting)
         step, earlier = steps[at], chains[steps[at].start]
-        letters = earlier[rank].letters + " " * step.text.isascii() + step.text.casefold()
-        best.setdefault(letters, _Chain(cost, letters, (*earlier[rank].steps, step)))
+        letters = earlier[rank].letters + letters_of(step.text)
+        if step.span or not earlier[rank].steps or earlier[rank].steps[-1].text != step.text:  # no new stutter
+            best.setdefault(letters, _Chain(cost, letters, (*earlier[rank].steps, step)))
         if rank + 1 < len(earlier):
             heapq.heappush(waiting, (earlier[rank + 1].cost + step.cost, at, rank + 1))
     return list(best.values())

@@ -3,25 +3,83 @@
 from __future__ import annotations
 
 import threading
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, islice, zip_longest
 
-from desktop_app.voice.heard import Heard
+from desktop_app.voice.heard import Heard, no_question
+from desktop_app.voice.lexicon import MOST_NAMES, kind_of, word_costs
+from desktop_app.voice.pronouncing import resemblance
+from desktop_app.voice.readings import choose, contenders
+from desktop_app.voice.repair import Repairer
+from desktop_app.voice.search import UNSURE, Search
 from desktop_app.voice.words import words
 from local_tools.context import ToolContext
-from local_tools.language.normalise import LANGUAGES, Language
-from models.hearing import Samples
-from models.loader import Models
+from local_tools.documents import dispatch as documents
+from local_tools.language.normalise import HAN, Language
+from local_tools.tables import dispatch as tables
+from models.hearing import Samples, Utterance
+
+_HINTED_NAMES = 16
+_LEAST_RESEMBLANCE = 0.6
 
 
-class Understanding:
-    def __init__(self, models: Models) -> None:
-        self._models = models
+def prepare(ctx: ToolContext) -> None:
+    """Do now what does not depend on the speech."""
+    ctx.models.hearing()
+    names = _names(ctx)
+    _repairer(names, "zh" if _chinese_share(names) > 0.5 else "en")
 
-    def prepare(self, ctx: ToolContext) -> None:
-        self._models.hearing()
 
-    def recognise(self, ctx: ToolContext, language: Language | None, samples: Samples, stop: threading.Event) -> Heard:
-        utterance = self._models.hearing().hear(samples)
-        if language is None:
-            odds = utterance.languages()
-            language = max(LANGUAGES, key=odds.__getitem__)
-        return Heard(utterance.transcribe(language, words(language)["style"]).texts[0], language)
+def recognise(ctx: ToolContext, language: Language | None, samples: Samples, stop: threading.Event) -> Heard:
+    return understand(ctx, language, ctx.models.hearing().hear(samples), stop)
+
+
+def understand(ctx: ToolContext, language: Language | None, utterance: Utterance, stop: threading.Event) -> Heard:
+    """Raises CancelledError soon after `stop` is set."""
+    names = _names(ctx)
+    spoken = language or _language(utterance, names)
+    search = Search(replace(ctx, language=spoken), utterance, _repairer(names, spoken), stop)
+    transcripts = search.transcribe(words(spoken)["style"])
+    if not transcripts:
+        return no_question("silence", language or ctx.language)
+    search.add(transcripts)
+    plain = search.readings[0]
+    if names and max(transcripts.values()) < UNSURE and not contenders(search.readings, plain)[0].query:
+        # Given a hint and unclear speech, Whisper may recite the hint, so it is never the first opinion.
+        hinted = search.transcribe(_hint(names, spoken)).items()
+        search.add(
+            {text: score for text, score in hinted if resemblance(text, plain.text, spoken) > _LEAST_RESEMBLANCE}
+        )
+    return choose(search.readings, plain, spoken)
+
+
+def _hint(names: tuple[str, ...], language: Language) -> str:
+    """One name of each kind, so that ten machines leave room for the rest."""
+    kinds: dict[str, str] = {}
+    for name in names:
+        kinds.setdefault(kind_of(name), name)
+    spoken = words(language)
+    return str(spoken["style"] + spoken["separator"].join(islice(kinds.values(), _HINTED_NAMES)) + spoken["full_stop"])
+
+
+def _names(ctx: ToolContext) -> tuple[str, ...]:
+    """The names that this worker may see, those most often said first."""
+    titles = (table.name for table in ctx.library.tables.catalogue(supervisor=ctx.supervisor).tables)
+    mixed = chain.from_iterable(zip_longest(tables.vocabulary(ctx), documents.vocabulary(ctx), titles))
+    return tuple(islice(filter(None, mixed), MOST_NAMES))
+
+
+@lru_cache(maxsize=4)
+def _repairer(names: tuple[str, ...], language: Language) -> Repairer:
+    return Repairer(word_costs(names, language), language)
+
+
+def _chinese_share(names: tuple[str, ...]) -> float:
+    return sum(bool(HAN.search(name)) for name in names[:100]) / max(len(names[:100]), 1)
+
+
+def _language(utterance: Utterance, names: tuple[str, ...]) -> Language:
+    """One of the two, leaning towards the language that the plant keeps its records in."""
+    odds, share = utterance.languages(), _chinese_share(names)
+    return "zh" if odds["zh"] * (0.1 + share) > odds["en"] * (1.1 - share) else "en"

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,6 @@ from local_tools.answer import Answer, Status
 
 if TYPE_CHECKING:
     from desktop_app.voice.listening import Listening
-    from desktop_app.voice.understanding import Understanding
     from local_tools.context import ToolContext
     from local_tools.language.normalise import Language
     from models.loader import Models
@@ -33,15 +32,11 @@ class Voice:
         self._models = models
         self._worker = ThreadPoolExecutor(1, "hearing")  # one recognition uses every core
 
-    @cached_property
-    def _understanding(self) -> Understanding:
-        from desktop_app.voice.understanding import Understanding
-
-        return Understanding(self._models)
-
     def warm(self, ctx: ToolContext) -> None:
         """Load the models and learn the plant's words."""
-        self._worker.submit(self._understanding.prepare, ctx).result()
+        from desktop_app.voice.understanding import prepare
+
+        self._worker.submit(prepare, ctx).result()
         self._models.speaking().say("", ctx.language)
 
     def listen(
@@ -49,10 +44,10 @@ class Voice:
     ) -> Listening:
         """Begin a question in `language`, or in either. `on_end` is called once the worker has stopped."""
         from desktop_app.voice.listening import Listening
+        from desktop_app.voice.understanding import prepare, recognise
 
-        self._worker.submit(self._understanding.prepare, ctx)  # while the worker is still speaking
-        recognise = partial(self._understanding.recognise, ctx, language)
-        return Listening(recognise, self._worker, language or ctx.language, on_end)
+        self._worker.submit(prepare, ctx)  # while the worker is still speaking
+        return Listening(partial(recognise, ctx, language), self._worker, language or ctx.language, on_end)
 
     def hear_file(self, path: Path | str, ctx: ToolContext, language: Language | None = None) -> Heard:
         """Hear a recording as if it had come from the microphone."""

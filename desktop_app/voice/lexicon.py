@@ -1,0 +1,115 @@
+"""The words that a question in this plant is likely to be made of, and how unusual each is."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
+
+from desktop_app.voice.words import words
+from local_tools.language import units
+from local_tools.language.glossary import glossary
+from local_tools.language.normalise import HAN, Language
+from local_tools.language.wordfiles import read_words
+
+MOST_NAMES = 4000
+_LONGEST_NAME = 40
+# Roughly the negative logarithm of how often a word of each kind is said.
+_SMALL_WORDS = {"common": 3.0, "occasional": 4.5, "rare": 6.5}
+_COMMONEST, _NAME, _SHAPING, _FILLER, _GENERAL = 3.0, 3.0, 4.5, 5.0, 7.0
+# And what is added to that.
+_SYNONYM, _PART_OF_NAME = 0.7, 1.5
+_INFLECTED, _LONE_LETTER, _LOWER_IN_LIST = 0.7, 1.5, 0.4
+_BETWEEN_WORDS = re.compile(r"[^A-Za-z'\u4e00-\u9fff ]+")
+_UNSPEAKABLE = re.compile(r"\b[b-df-hj-np-tv-xz]{2,}\b")  # initials, which the glossary writes in lower case
+_NUMBERED = re.compile(r"(\D*?)[ -]?0?([1-9]\d?)(\D*)")
+
+Entry = tuple[str, float]
+
+
+def word_costs(names: Sequence[str], language: Language) -> dict[str, float]:
+    """The plant's names, the glossary's words for them, and the words that make a question."""
+    names = [name for name in names if len(name) <= _LONGEST_NAME][:MOST_NAMES]
+    costs: dict[str, Entry] = {}
+    found = chain(_shaping(language), _own(names, language), _synonyms(names, language))
+    found = chain(found, ((units.spoken(unit, language), _GENERAL) for (unit, *_) in units.spellings().values()))
+    for word, cost in chain(_small_words(language), ((w, c + _LONE_LETTER * (len(w) == 1)) for w, c in found)):
+        if _belongs(word, language):
+            spelling, least = costs.get(word.casefold(), (word, math.inf))
+            costs[word.casefold()] = (spelling, min(cost, least))
+    return dict(costs.values())
+
+
+def kind_of(name: str) -> str:
+    """A name less its numbers. No machine is taken for likelier than the one beside it."""
+    return re.sub(r"\d+", " ", name).strip()
+
+
+def _belongs(word: str, language: Language) -> bool:
+    """Initials are said in either language, and other words in their own."""
+    initials = len(word) > 1 and word.isupper()
+    return initials or (any(map(str.isalnum, word)) and bool(HAN.search(word)) == (language == "zh"))
+
+
+def _ranked(listed: Iterable[str], cost: float) -> Iterator[Entry]:
+    """Word lists give the usual word first."""
+    return ((word.strip(), cost + _LOWER_IN_LIST * math.log1p(rank)) for rank, word in enumerate(listed))
+
+
+def _small_words(language: Language) -> Iterator[Entry]:
+    slots = {name: re.split(r",\s*", listed) for name, listed in words(language)["slots"].items()}
+    for kind, cost in _SMALL_WORDS.items():
+        for form in re.split(r",\s*", words(language)[kind]):
+            used = re.findall(r"{(\w+)}", form)
+            for filling in product(*(slots[name] for name in used)):
+                yield form.format_map(dict(zip(used, filling, strict=True))), cost + _INFLECTED * len(used)
+
+
+def _shaping(language: Language) -> Iterator[Entry]:
+    for kind, listed in read_words(f"{language}/grammar").items():
+        # The grammar also lists what is left of a contraction, and abbreviations that nobody says.
+        sayable = (word for word in listed.split(",") if re.fullmatch(words(language)["sayable"], word.strip()))
+        yield from _ranked(sayable, _FILLER if kind == "filler" else _SHAPING)
+
+
+def _own(names: Sequence[str], language: Language) -> Iterator[Entry]:
+    costs = dict(_ranked(dict.fromkeys(map(kind_of, names)), _NAME))
+    for name, cost in ((_as_said(name), costs[kind_of(name)]) for name in names):
+        if numbered := _NUMBERED.fullmatch(name):
+            yield (" " * name.isascii()).join(filter(None, numbered.groups())), cost
+        for phrase in filter(None, map(str.strip, _BETWEEN_WORDS.split(name))):
+            yield from _inflected(phrase, cost + _INFLECTED * (phrase != name), language)
+            parts = phrase.split() if phrase.isascii() else (term.text for term in glossary().terms(phrase))
+            for part in parts:
+                yield from _inflected(part, cost + _PART_OF_NAME, language) if len(part) > 1 else ()
+
+
+def _as_said(name: str) -> str:
+    """Capitals are kept only for initials, which are spelled out."""
+    return re.sub(r"[A-Z][a-z]+|[A-Z]{5,}", lambda word: word[0].lower(), name)
+
+
+def _synonyms(names: Sequence[str], language: Language) -> Iterator[Entry]:
+    """A concept's words are as usual as the names that hold it, taken together."""
+    shares: dict[str, float] = defaultdict(float, dict.fromkeys(read_words("glossary/core"), math.exp(-_GENERAL)))
+    for name, cost in _ranked(dict.fromkeys(map(kind_of, names)), _NAME + _SYNONYM):
+        for concept in glossary().concepts(name):
+            shares[concept] += math.exp(-cost)
+    costs = {concept: max(-math.log(share), _COMMONEST) for concept, share in shares.items()}
+    costs = {wider: _GENERAL for concept in costs for wider in glossary().broader(concept)} | costs
+    for meaning in sorted({meaning for meanings in glossary().entries.values() for meaning in meanings}):
+        if all(concept in costs for concept in meaning):
+            listed = glossary().words("+".join(meaning), language)
+            said = (_UNSPEAKABLE.sub(lambda initials: initials[0].upper(), word) for word in listed)
+            for word, cost in _ranked(said, max(costs[concept] for concept in meaning)):
+                yield from _inflected(word, cost, language, verbs=True)
+
+
+def _inflected(word: str, cost: float, language: Language, *, verbs: bool = False) -> Iterator[Entry]:
+    yield word, cost
+    for kind in ("plural", "past") if verbs else ("plural",):
+        rule = next((rule for rule in words(language)[kind] if re.search(rule[0], word)), None)
+        if rule:
+            yield re.sub(*rule, word, count=1), cost + _INFLECTED

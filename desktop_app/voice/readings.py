@@ -1,0 +1,122 @@
+"""The ways that an utterance might be read, and the choice between them. All weights are log probabilities."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from desktop_app.voice.heard import PHRASES, Heard
+from desktop_app.voice.repair import Repair
+from local_tools.answer import Answer, Choice, Status, ToolCall
+from local_tools.language.normalise import Language, fold
+from local_tools.language.numerals import find_numbers
+from local_tools.proposal import Proposal
+
+_WORDING = 0.8  # the weight of a repair's cost, beside the recogniser's score
+_PLANNED, _UNDERSTOOD = 6.0, 3.0  # for a reading that the tables can answer, or whose every word they know
+DOUBT = 2.0  # a rival this close is put to the worker
+_MOST_PLANNED = 6  # planning a garbled question is slow
+_MOST_CHOICES = 3
+# How much worse than its own words the recogniser may find a repair that is asked outright, or offered.
+_TRUSTED, _PLAUSIBLE = 8.0, 14.0
+_FOR_EACH_STRANGE_WORD = 1.5  # it prefers words that it knows, so a repair that mends more is allowed more
+
+
+@dataclass
+class Reading:
+    repair: Repair
+    score: float  # the recogniser's
+    propose: Callable[[str], Proposal | None]
+
+    @property
+    def text(self) -> str:
+        return self.repair.text
+
+    @property
+    def promise(self) -> float:
+        """Its merit before the tables are asked."""
+        return self.score - _WORDING * self.repair.cost
+
+    @property
+    def merit(self) -> float:
+        return self.promise + (_PLANNED if self.query else _UNDERSTOOD if self.understood else 0.0)
+
+    @cached_property
+    def _proposal(self) -> Proposal | None:
+        return self.propose(self.text)
+
+    @property
+    def query(self) -> object:
+        call = self._proposal.outcome if self._proposal else None
+        return (call.tool, call.arguments.get("query")) if isinstance(call, ToolCall) else None
+
+    @property
+    def understood(self) -> bool:
+        return bool(self._proposal and not self._proposal.unknown and not self.repair.strange)
+
+    @cached_property
+    def numbers(self) -> Counter[str]:
+        """A spelled "one" is left out, since it is as often an article or part of a word."""
+        found = (number for number in find_numbers(fold(self.text)) if not (number.spelled and number.value == 1))
+        return Counter(number.digits.lstrip("0") for number in found)
+
+    def differs_from(self, other: Reading) -> bool:
+        """Whether the two would get different answers."""
+        if self.query and other.query:
+            return self.query != other.query
+        return bool(self.numbers - other.numbers and other.numbers - self.numbers)
+
+
+def _strain(reading: Reading, plain: Reading) -> float:
+    mended = max(plain.repair.strange - reading.repair.strange, 0)
+    return plain.score - reading.score - _FOR_EACH_STRANGE_WORD * mended
+
+
+def contenders(readings: Sequence[Reading], plain: Reading) -> list[Reading]:
+    """The best reading, then others in order. The tables are asked only about those that could come close."""
+    ranked: list[Reading] = []
+    plausible = (reading for reading in readings if _strain(reading, plain) < _PLAUSIBLE)
+    for reading in sorted(plausible, key=lambda reading: -reading.promise)[:_MOST_PLANNED]:
+        if ranked and reading.promise + _PLANNED < max(each.merit for each in ranked) - DOUBT:
+            break
+        ranked.append(reading)
+    return sorted(ranked, key=lambda reading: -reading.merit) if len(ranked) > 1 else ranked
+
+
+def choose(readings: Sequence[Reading], plain: Reading, language: Language) -> Heard:
+    """`plain` is the recogniser's own best. A number that it heard is never changed without asking."""
+    best, *rest = contenders(readings, plain)
+    doubted = False
+    if best is not plain:
+        if not (best.understood or best.query or _mends_a_name(best, plain)):
+            best, rest = plain, [each for each in (best, *rest) if each is not plain and each.query]
+        else:
+            doubted = _strain(best, plain) > _TRUSTED or bool(plain.numbers - best.numbers)
+    rivals = _distinct(best, rest)
+    close = [rival for rival in rivals if rival.merit > best.merit - DOUBT]
+    if plain.numbers - best.numbers and plain not in close:
+        close.append(plain)
+    others = tuple(dict.fromkeys(each.text for each in (*rivals, plain) if each is not best))[:_MOST_CHOICES]
+    reply = _question_back([best, *close][:_MOST_CHOICES], language) if doubted or close else None
+    return Heard(best.text, language, others, reply)
+
+
+def _mends_a_name(repaired: Reading, plain: Reading) -> bool:
+    """The tables cannot vouch for a question about a manual, so there the recogniser has to."""
+    return repaired.repair.strange < plain.repair.strange and repaired.score > plain.score - DOUBT
+
+
+def _distinct(best: Reading, rest: Sequence[Reading]) -> list[Reading]:
+    kept = [best]
+    for reading in rest:
+        if all(reading.differs_from(other) for other in kept):
+            kept.append(reading)
+    return kept[1:]
+
+
+def _question_back(readings: Sequence[Reading], language: Language) -> Answer:
+    text = PHRASES.say("which" if len(readings) > 1 else "confirm", language)
+    choices = tuple(Choice(label=reading.text, ask=reading.text) for reading in readings)
+    return Answer(status=Status.CLARIFY, text=text, choices=choices)
