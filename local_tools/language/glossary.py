@@ -18,6 +18,7 @@ FOLDER = Path(__file__).parent / "words" / "glossary"
 # A run of letters, a run of digits, or any other single sign: each Chinese character stands alone.
 PIECE = re.compile(r"[a-zà-ÿ]+|\d+|\S")
 PLURAL = re.compile(r"(?<=..)(?:ies|(?<=[sc]h|ss)es|(?<=x)es|(?<![su])s)$")
+INFLECTED = re.compile(r"(?:ed|ing|e?s|ion)$")
 CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 Key = tuple[str, ...]
@@ -64,6 +65,7 @@ class Term:
 class Glossary:
     def __init__(self, files: Iterable[Path]) -> None:
         self.entries: dict[Key, tuple[Meaning, ...]] = {}
+        self.asked: dict[Key, tuple[Meaning, ...]] = {}  # senses that a word has in questions, never in names
         self._by_stem: dict[Key, tuple[Meaning, ...]] = {}
         self._words: dict[tuple[Meaning, str], list[str]] = defaultdict(list)
         self._broader: dict[str, set[str]] = defaultdict(set)
@@ -75,6 +77,8 @@ class Glossary:
 
     def _add(self, meaning: Meaning, entry: dict[str, str]) -> None:
         self._broader[meaning[-1]].update(entry.pop("is", "").replace(",", " ").split())
+        for word in filter(None, map(str.strip, entry.pop("asked", "").split(","))):
+            _extend(self.asked, pieces_of(word), meaning)
         for language, listed in entry.items():
             for word in filter(None, map(str.strip, listed.split(","))):
                 self._words[meaning, language].append(word)
@@ -88,7 +92,9 @@ class Glossary:
         found = self.entries.get(pieces)
         if found or not pieces or not (pieces[0].isascii() and pieces[-1].isascii()):
             return found or ()
-        return self.entries.get(tuple(map(singular, pieces))) or self._by_stem.get(tuple(map(stem, pieces)), ())
+        if found := self.entries.get(tuple(map(singular, pieces))):
+            return found
+        return self._by_stem.get(tuple(map(stem, pieces)), ()) if any(map(INFLECTED.search, pieces)) else ()
 
     def terms(self, text: str) -> list[Term]:
         """The text cut into the fewest words, with the fewest left unknown."""

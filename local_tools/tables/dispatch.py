@@ -41,15 +41,19 @@ def propose(ctx: ToolContext, question: str) -> Proposal | None:
         return None
     focus = Focus.model_validate(ctx.focus) if ctx.focus else None
     understood = understand(ctx, prepared(ctx, question), focus.period if focus else None)
+    kept = {}
     if focus:
-        understood = FollowUp(ctx, focus, understood).resolve()
+        follow_up = FollowUp(ctx, focus, understood)
+        understood = follow_up.resolve()
+        # A follow-up that fails leaves the conversation where it was; a new question does not.
+        kept = ctx.focus if follow_up.leans_back else {}
     if not understood.found.readings:
         refusal = refuse(understood)
-        return refusal and Proposal(refusal.outcome, refusal.fit, ctx.focus, refusal.unknown)
+        return refusal and Proposal(refusal.outcome, refusal.fit, kept, refusal.unknown)
     readings = distinct_readings(ctx, understood.found.readings)
     best = readings[0]
     if len(readings) > 1 or best.draft.doubtful:
-        return Proposal(ask_which(ctx, readings), min(_fit(best), 0.85), ctx.focus)
+        return Proposal(ask_which(ctx, readings), min(_fit(best), 0.85), kept)
     focus = focus_of(best)
     arguments = {"query": p.as_json(best.query)}
     if not best.analysis:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from local_tools.language.normalise import fold
+from local_tools.language.glossary import glossary
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.concepts import GENERIC, LOOSE
+from local_tools.tables.linking.concepts import CLASSES, GENERIC, LOOSE
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.lattice import Lattice, Word
 from local_tools.tables.linking.link import Link
@@ -20,13 +20,17 @@ OUTPUT = frozenset({"output"})
 def column_links(lattice: Lattice, view: View, values: Sequence[Link]) -> Iterator[Link]:
     index, owners = view.name_index
     counted = {(word.start, word.end) for word in lattice.all_words() if len(word.atoms) > 1 and "quantity" in word.atoms}
-    sorting = [word for word in lattice.all_words() if word.atoms in (("type",), ("reason",))]
+    classes = [word for word in lattice.all_words() if len(word.atoms) == 1 and word.atoms[0] in CLASSES]
     for match in index.matches(lattice, frozenset()):
         for position, said in match.names.items():
             owner, literal = owners[position], all(atom[0] in "=#" for atom in said.atoms)
             slight = match.lone_character and index.names[position].unsaid(said.atoms)
             if owner.role is Role.NUMBER:
-                misplaced = not literal and any(match.start <= word.start < match.end for word in sorting)
+                misplaced = not literal and any(
+                    (match.start <= word.start and word.end <= match.end)
+                    and not any(set(w.atoms) & owner.concepts for w in lattice.words[word.start] if w.end >= word.end)
+                    for word in classes
+                )
             else:
                 misplaced = (match.start, match.end) in counted and not literal
             if not slight and not misplaced:
@@ -49,7 +53,7 @@ def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
     if first[0] in "#@" or (first[0] == "=" and not first.isascii()):
         return False
     if not attribute.implied.isdisjoint(word.atoms):
-        return all(atom in attribute.reach for atom in word.atoms)
+        return all(atom in attribute.reach for atom in word.atoms) and not GENERIC.issuperset(word.atoms)
     return first in view.titles and "machine" in attribute.concepts and "machine" in with_broader([first]) - {first}
 
 
@@ -71,10 +75,13 @@ def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
         if held and not too_short and all(atom in view.topics or atom in GENERIC for atom in word.atoms):
             cost = 0.22 + word.cost + max(cost for _, cost in held) / 2
             yield Link(word.start, word.end, Kind.TOPIC, cost, atoms=frozenset(atom for atom, _ in held), literal=first[0] == "=")
-    titles = "" if lattice.text.isascii() else fold(" ".join((view.table.name, *view.table.titles)))
+    titles, title_words = ("", set()) if lattice.text.isascii() else view.title_text
     for start, end in lattice.spans() if titles else ():
         pieces = lattice.pieces[start:end]
-        if len(pieces) > 1 and not any(piece.isascii() for piece in pieces) and "".join(pieces) in titles:
+        said = "".join(pieces)
+        # 良品 is not in the title 不良品登记表, though its characters are.
+        whole = len(pieces) > 1 and (not glossary().senses(pieces) or said in title_words)
+        if whole and not any(piece.isascii() for piece in pieces) and said in titles:
             yield Link(start, end, Kind.TOPIC, 0.5, literal=True)
 
 

@@ -26,6 +26,7 @@ LOOSE = {
     "output": 0.8,
     "task": 0.9,
     "type": 0.7,
+    "cost": 0.9,
     "inspection": 1.2,
 }
 # Ask for a measure of their own, so that no other stands in for it unnamed.
@@ -75,6 +76,8 @@ OF_DIMENSION = {
     "count": ("piece",),
     "fraction": ("rate",),
 }
+# Kinds of thing, which name a column of such things but never a figure or a table that only mentions one.
+CLASSES = frozenset({"type", "reason", "spare", "machine", "material", "product", "goods", "department", "process"})
 # Where a record was made, as opposed to what it says.
 PLACES = frozenset({"line", "machine", "department", "shift", "team"})
 # The columns that can answer "who", "where", "why" and "how", the likeliest first.

@@ -94,6 +94,7 @@ class Kind(StrEnum):
     IT = auto()
     AGAIN = auto()  # marks a follow-up
     GLUE = auto()  # may stand inside a name
+    TO = auto()  # joins the ends of a range
     PAIR = auto()  # a numeral that counts and never numbers
     MAGNITUDE = auto()
     CLASSIFIER = auto()

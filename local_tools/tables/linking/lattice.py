@@ -72,16 +72,20 @@ class Lattice:
 
     def read_as(self, start: int, end: int, pieces: tuple[str, ...], cost: float = 0) -> None:
         """Give a span every sense that those pieces have."""
-        for meaning in glossary().senses(pieces):
+        for meaning in glossary().senses(pieces) + glossary().asked.get(pieces, ()):
             self.add(Word(start, end, meaning, cost + 0.06))
         if not cost:
             self.cues += [((start, end), cue) for cue in cues().get(pieces, ()) if not self._is_letter(start, end)]
-            # A Chinese counting word is a classifier before it is a unit.
+            # A counting word that also shapes a question, such as "each" or 台, is not taken for a unit.
             said = self.said(start, end)
-            units = tuple(u for u in spellings().get(said, ()) if u.dimension != "count" or not signals(said, Kind.CLASSIFIER))
-            self.units += [((start, end), units)] if units else []
+            units = tuple(u for u in spellings().get(said, ()) if u.dimension != "count" or pieces not in cues())
+            bare_letter = len(said) == 1 and said.isalpha() and said.isascii() and not self._follows_number(start)
+            self.units += [((start, end), units)] if units and not bare_letter else []
             for unit in units:
                 self.add(Word(start, end, ("@" + unit.symbol,), 0.08))
+
+    def _follows_number(self, at: int) -> bool:
+        return any(end == at for (_, end), _ in self.numbers)
 
     def _is_letter(self, start: int, end: int) -> bool:
         """A lone letter is part of a name, unless it ends a contraction or is an English word."""

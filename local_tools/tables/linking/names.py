@@ -96,8 +96,9 @@ def with_broader(concepts: Iterable[str]) -> Atoms:
 def name_of(text: str) -> Name:
     parts, numbers = [], []
     terms = glossary().terms(ORDINAL.sub("", text[:200]))[:LONGEST_NAME]
-    for term in terms:
-        parts.append(_part(term, alone=len(terms) == 1, last=term is terms[-1]))
+    for at, term in enumerate(terms):
+        after_number = bool(at) and terms[at - 1].text.isdigit()
+        parts.append(_part(term, alone=len(terms) == 1, last=term is terms[-1], after_number=after_number))
         numbers += [numeral(piece) for piece in pieces_of(term.text) if piece.isdigit()]
         if not term.text.isdigit():
             numbers += [atom for way in parts[-1].ways for atom in way if atom[0] == "#"]
@@ -109,11 +110,11 @@ def name_from(*concepts: str) -> Name:
     return Name("", tuple(parts), ())
 
 
-def _part(term: Term, *, alone: bool, last: bool) -> Part:
+def _part(term: Term, *, alone: bool, last: bool, after_number: bool) -> Part:
     spelling = frozenset(numeral(piece) if piece.isdigit() else literal(piece) for piece in pieces_of(term.text))
     ways = [frozenset(meaning) for meaning in term.meanings]
     weight = min(map(_weight, ways), default=1.0 if term.text.isascii() else 0.6)
-    ways += [frozenset({"@" + unit.symbol}) for unit in spellings().get(term.text, ())]
+    ways += [frozenset({"@" + unit.symbol}) for unit in spellings().get(term.text, ()) if after_number or len(term.text) > 1]
     if not term.text.isdigit() and (value := parse_number(term.text)) is not None and value.is_integer():
         ways.append(frozenset({numeral(str(int(value)))}))
     if not alone and not term.meanings and (len(term.text) > 1 or not last) and signals(term.text, Kind.FILLER):
@@ -138,6 +139,7 @@ class Match(NamedTuple):
     names: dict[int, Said]  # by position in the index
     introduced: bool  # with a word of the column that holds the names: "team 8"
     lone_character: bool
+    numbers: int
 
 
 class _Walk(NamedTuple):
@@ -174,7 +176,7 @@ class NameIndex:
                         waiting.append(further)
                         if names := self._complete(further):
                             lone = further.words == 1 and len(further.characters) == 1
-                            yield Match(start, further.end, names, further.introduced, lone)
+                            yield Match(start, further.end, names, further.introduced, lone, len(further.numbers))
 
     def _steps(self, walk: _Walk, lattice: Lattice, glue: frozenset[int]) -> Iterator[_Walk]:
         if walk.words and walk.end in lattice.pauses:
@@ -188,7 +190,7 @@ class NameIndex:
                 numbers = (*walk.numbers, first) if first[0] == "#" else walk.numbers
                 yield step._replace(names=names, characters=walk.characters + character, numbers=numbers)
             if all(atom in self._around for atom in word.atoms) and word.start == walk.end and not word.cost > 1:
-                yield step._replace(introduced=walk.introduced or first != "code" or not walk.words)
+                yield step._replace(introduced=walk.introduced or first not in ("code", "=no", "=number"))
 
     def _narrowed(self, names: dict[int, Said] | None, word: Word, extra: float) -> dict[int, Said]:
         """The names that hold the word too. Part of a compound may be in the table's titles instead."""

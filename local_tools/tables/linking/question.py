@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 
 from local_tools.context import ToolContext
-from local_tools.language.periods import Period, PeriodMention, find_periods
+from local_tools.language.periods import Period, PeriodMention, find_periods, unit_at
 from local_tools.language.plant_calendar import PlantCalendar
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.columns import column_links, loose_links, topic_links
@@ -24,7 +25,9 @@ from local_tools.tables.linking.view import Plant, View
 from local_tools.tables.query import plan as p
 
 QUOTED = re.compile(r"""(?<![a-z])'([^']{1,80})'(?![a-z])|"([^"]{1,80})"|「([^」]{1,80})」""")
+NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO)
 ASKING = (Kind.WHICH, Kind.AMOUNT, Kind.COUNT_OF)
+SELDOM_COLUMNS = (Kind.CLASSIFIER, Kind.TIMES, Kind.NONE, Kind.COUNT_OF, Kind.AMOUNT, Kind.EACH, Kind.BY)
 # Beside these, the word is no more likely to matter than to be filler.
 SLIGHT_SENSES = (Kind.FILLER, Kind.LOOSE, Kind.UNIT, Kind.CLASSIFIER, Kind.THAT, Kind.ONE, Kind.NUMBER)
 
@@ -41,10 +44,11 @@ class Question:
         values = self._value_links(look_up)
         self._coded = self._numbered_names(link for links in values.values() for link in links)
         plain = self._plain_links()
+        self._dated = {at for link in plain if link.period for at in range(link.start, link.end)}
         by_view = {view: self._view_links(view, values[view]) for view in self.plant.views.values()}
         named = [link for links in by_view.values() for link in links]
         cuts = self._cuts(plain, named)
-        self.plain_links = _with_filler_weighed(cuts.keep(plain), cuts.keep(named))
+        self.plain_links = _with_filler_weighed(self.lattice, cuts.keep(plain), cuts.keep(named))
         self._by_view = {view: cuts.keep(links) for view, links in by_view.items()}
 
     def links(self, view: View) -> list[Link]:
@@ -90,7 +94,7 @@ class Question:
     def _plain_links(self) -> list[Link]:
         """What words mean whatever the table."""
         lattice = self.lattice
-        shaping = ((span, kind, hint) for span, (kind, hint) in lattice.cues if kind not in (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR))
+        shaping = ((span, kind, hint) for span, (kind, hint) in lattice.cues if kind not in NO_LINKS)
         links = [Link(*span, kind, 0.05 if kind is Kind.FILLER else 0.04, hint) for span, kind, hint in shaping]
         links += [Link(*span, Kind.NUMBER, 0.1, number=number) for span, number in lattice.numbers]
         links += [Link(*span, Kind.UNIT, 0.1, units=units) for span, units in lattice.units]
@@ -100,20 +104,38 @@ class Question:
         dated = {at for link in periods if link.period and link.period.period for at in range(link.start, link.end)}
         # A period is not to be taken apart into small words that could then be passed over.
         kept = (link for link in links if link.kind in (Kind.NUMBER, Kind.NOW) or not dated.issuperset(range(link.start, link.end)))
-        return [*kept, *periods]
+        years = [link for link in links if link.number and link.figure.digits[:2] in ("19", "20") and len(link.figure.digits) == 4]
+        return [*kept, *periods, *(self._year(link) for link in years if link.start not in dated)]
+
+    def _year(self, number: Link) -> Link:
+        """A number beside a unit may yet be a year: "our 2018 kWh"."""
+        year = unit_at(date(int(number.figure.digits), 7, 1), "year", self.ctx.calendar)
+        mention = PeriodMention(number.figure.start, number.figure.end, year)
+        return Link(number.start, number.end, Kind.PERIOD, 0.9, period=mention)
 
     def _view_links(self, view: View, values: list[Link]) -> list[Link]:
-        topics = _cheapest(topic_links(self.lattice, view))
+        topics = [link for link in _cheapest(topic_links(self.lattice, view)) if not self._is_spoken_for(link)]
         spelt = {(link.start, link.end) for link in values if link.literal and _is_whole_name(link)}
         titled = {(link.start, link.end) for link in topics if link.literal} - spelt
-        classifiers = {span for span, (kind, _) in self.lattice.cues if kind is Kind.CLASSIFIER}
+        classifiers = {span for span, (kind, _) in self.lattice.cues if kind in SELDOM_COLUMNS}
         columns = _cheapest(column_links(self.lattice, view, values))
         # 几种 counts kinds of what was named, and is not about a column that happens to be called 类别.
-        columns = [replace(c, cost=c.cost + 0.3) if (c.start, c.end) in classifiers and not c.literal else c for c in columns]
+        columns = [replace(c, cost=c.cost + 0.45) if (c.start, c.end) in classifiers and c.of.unsaid(c.atoms & {a for a in c.atoms if a[0] == "="}) != 0 and not c.of.is_a("batch", "machine") else c for c in columns]
+        columns = [c for c in columns if c.start not in self.lattice.glue or c.end - c.start > 1]
+        # In a list of documents, "documents" are its rows, and not its Document ID or Document Type.
+        keys = {(c.start, c.end) for c in columns if c.of.role is Role.LABEL and view.is_unique(c.of)}
+        rows = keys & {(link.start, link.end) for link in topics if link.literal}
+        columns = [c for c in columns if (c.start, c.end) not in rows or c.of.role is not Role.LABEL]
         # A word that is spelt as a value is that value; one that is spelt in the title and only like a value is not.
         values = [link for link in values if link.literal or (link.start, link.end) not in titled]
         topics = [link for link in topics if (link.start, link.end) not in spelt]
         return [*values, *topics, *columns]
+
+    def _is_spoken_for(self, link: Link) -> bool:
+        """A month, a unit or a shaping word means that, even where a title holds it too."""
+        shaping = (span for span, (kind, _) in self.lattice.cues if kind not in (Kind.FILLER, *NO_LINKS))
+        spans = {*shaping, *(span for span, _ in self.lattice.units)}
+        return link.start in self._dated or ((link.start, link.end) in spans and not link.atoms & {"downtime", "fault", "output", "stock"})
 
     def _cuts(self, plain: list[Link], named: list[Link]) -> Cuts:
         words: dict[Span, float] = {}
@@ -133,7 +155,7 @@ def _is_whole_name(link: Link) -> bool:
     return not link.weak and not link.partial
 
 
-def _with_filler_weighed(plain: list[Link], named: list[Link]) -> list[Link]:
+def _with_filler_weighed(lattice: Lattice, plain: list[Link], named: list[Link]) -> list[Link]:
     """Passing over a word costs more the more else it could mean. The one word that asks is never passed over."""
     meant: dict[Span, float] = defaultdict(float)
     for link in (*named, *plain):
@@ -141,8 +163,9 @@ def _with_filler_weighed(plain: list[Link], named: list[Link]) -> list[Link]:
             cost = 1.0 * _is_whole_name(link)
         elif link.kind is Kind.COLUMN:
             cost = 0.55 * (link.of.unsaid(link.atoms) == 0)
-        elif link.kind is Kind.WHICH and link.hint:
-            cost = 0.55 if any(other.kind in ASKING and other.start != link.start for other in plain) else math.inf
+        elif link.kind is Kind.WHICH and (link.hint or not link.start):
+            relative = link.start > 2 and lattice.pieces[link.start].isascii() and link.start not in lattice.pauses
+            cost = 0.55 if relative or any(other.kind in ASKING and other.start != link.start for other in plain) else math.inf
         else:
             cost = 0.55 * (link.kind not in (*SLIGHT_SENSES, Kind.TOPIC))
         meant[link.start, link.end] = max(cost, meant[link.start, link.end])

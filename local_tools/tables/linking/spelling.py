@@ -9,7 +9,7 @@ from functools import cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from local_tools.language.glossary import Key, glossary, pieces_of, singular, spaced
+from local_tools.language.glossary import Key, glossary, pieces_of, singular, spaced, stem
 from local_tools.language.sounds import blurred, syllables
 from local_tools.tables.linking.concepts import LOOSE
 from local_tools.tables.linking.grammar import Kind, cues
@@ -85,8 +85,10 @@ class Speller:
         word, known = singular(piece), bool(glossary().senses((piece,)))
         for own in self._own_latin:
             shortened = len(own) >= 3 and word.startswith(own) and not glossary().senses((own,))
-            if shortened or (len(word) >= 4 and own.startswith(word) and not known):
+            if shortened or (own != piece and stem(own) == stem(piece)) or (len(word) >= 4 and own.startswith(word) and not known):
                 yield own, SHORT_FORM_COST
+            elif known and len(own) > 4 and OSA.distance(own, piece) == 1 and not glossary().senses((own,)):
+                yield own, SLIP_COST  # the slip is the table's
         if len(piece) >= 4 and not known and (piece,) not in cues():
             most = 1 if len(piece) < 9 else 2
             for spelling in {piece, word}:

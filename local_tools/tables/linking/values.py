@@ -59,6 +59,7 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     names, said = values.index.names, lattice.said(match.start, match.end)
     introducing = attribute.concepts if match.introduced else frozenset()
     unsaid = {at: names[at].unsaid(each.atoms | introducing) for at, each in match.names.items()}
+    unsaid = {at: max(share, 0.3 * (match.numbers < len(names[at].numbers))) for at, share in unsaid.items()}
     cheapest = min(each.cost for each in match.names.values())
     near = [at for at, each in match.names.items() if each.cost <= cheapest + 0.2]
     chosen = [at for at in near if unsaid[at] < NEARLY_ALL] or near
@@ -71,9 +72,9 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     remark = attribute.is_a("action", "remark")
     if partial and (not telling or small or (one_character and (remark or match.lone_character)) or (remark and missing > 0.7)):
         return None
-    if _is_reversed(lattice, match, names[chosen[0]]):
+    if (missing and not telling) or _is_reversed(lattice, match, names[chosen[0]]):
         return None
-    bare = all((atom[0] == "#" and len(atom) < 4) or (len(atom) == 2 and atom.isascii()) for atom in atoms)
+    bare = all((atom[0] == "#" and len(atom) < 4) or atom == "code" or (len(atom) == 2 and atom.isascii()) for atom in atoms)
     weak = (bare and (partial or len(atoms) == 1) or (small and not partial)) and not match.introduced
     cost = 0.1 + cheapest + (0.5 + missing) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
     cost += 0.9 * (partial and remark) + 0.8 * (not atoms & own_atoms)
@@ -88,7 +89,9 @@ def _is_reversed(lattice: Lattice, match: Match, name: Name) -> bool:
     ends_in_number = name.letters[-1:].isdigit()
     for (start, end), number in lattice.numbers:
         if match.start < start and end == match.end and not pieces[start - 1].isascii():
-            return not ends_in_number or any(signals(piece, Kind.GRAIN) for piece in pieces[end : end + 1])
+            in_word = any(w.end > end and w.atoms[0][0] not in "=#@" for w in lattice.words[start])
+            in_word = in_word or any(first == start and last > end for (first, last), _ in lattice.cues)
+            return in_word or not ends_in_number or any(signals(piece, Kind.GRAIN) for piece in pieces[end : end + 1])
         if match.start == start and end < match.end and pieces[end].isascii() and pieces[end].isalpha():
-            return ends_in_number and not name.letters[:1].isdigit() and not number.ordinal and len(number.digits) < 3
+            return ends_in_number and (name.letters.isdigit() or not name.letters[:1].isdigit()) and not number.ordinal and len(number.digits) < 3
     return False

@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
+from local_tools.language.glossary import glossary
 from local_tools.language.normalise import fold
 from local_tools.library.teachings import Metric
 from local_tools.tables.catalogue import Catalogue, Column, Join, Role, Table
 from local_tools.tables.linking.attribute import Attribute, attribute_of
-from local_tools.tables.linking.concepts import PLACES
+from local_tools.tables.linking.concepts import CLASSES, PLACES
 from local_tools.tables.linking.metrics import Metrics, taught
 from local_tools.tables.linking.names import Atoms, NameIndex, Reach, name_of, reach_of, with_broader
 from local_tools.tables.query import plan as p
@@ -45,7 +46,7 @@ class Values:
         if header.is_a("machine"):
             # "Loom 3" where the column is Machine and the file is about looms.
             around |= {topic: (topic, 0.0) for topic in topics if "machine" in with_broader([topic])}
-        self.index = NameIndex([name_of(str(value)) for value in self.named], around, topics)
+        self.index = NameIndex([name_of(str(value).lower()) for value in self.named], around, topics)
 
 
 class View:
@@ -57,7 +58,14 @@ class View:
 
     @cached_property
     def topics(self) -> Reach:
-        return reach_of(atom for atom in self.titles if atom[0] != "#")
+        reach = reach_of(atom for atom in self.titles if atom[0] != "#")
+        return {said: held for said, held in reach.items() if said not in CLASSES or said in self.titles}
+
+    @cached_property
+    def title_text(self) -> tuple[str, set[str]]:
+        """Its titles as one text, and the words of that."""
+        text = fold(" ".join((self.table.name, *self.table.titles)))
+        return text, {term.text for term in glossary().terms(text)}
 
     @cached_property
     def measured(self) -> Atoms:

@@ -101,7 +101,7 @@ def _weigh_columns(draft: Draft) -> None:
     for attribute in dict.fromkeys(link.of for link in draft.free(Kind.COLUMN)):
         links = [link for link in draft.free(Kind.COLUMN) if link.of is attribute]
         said = lent.union(*(link.atoms for link in links))
-        said |= {attribute.reach[atom][0] for atom in lent if atom in attribute.reach}
+        said |= {attribute.reach[atom][0] for atom in lent - draft.view.titles if atom in attribute.reach}
         unsaid = attribute.unsaid(said)
         if unsaid is None:
             raise Misfit
@@ -114,12 +114,14 @@ def _weigh_columns(draft: Draft) -> None:
             draft.doubtful = True
         if "rate" in attribute.needs and len(links) > 1 and not any("rate" in link.atoms for link in links):
             draft.cost += 1  # named twice, it is the part and the whole of a share
+    headers = {(link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal}
+    draft.cost += sum(0.3 for cue in draft.free(Kind.MOST, Kind.LEAST) if (cue.start, cue.end) in headers)
     draft.cost += sum(link.of.cost for link in draft.free(Kind.VALUE))
 
 
 def _lacks_its_measure(draft: Draft, attribute: Attribute, said: frozenset[str]) -> bool:
     """"Oil" alone does not ask for the oil's temperature."""
-    measured = attribute.concepts & {"temperature", "pressure", "speed", "price", "weight"}
+    measured = attribute.concepts & {"temperature", "pressure", "speed", "weight"}
     told = draft.has(Kind.UNIT) or said & measured or "reading" in draft.atoms(Kind.LOOSE, Kind.TOPIC)
     return bool(measured) and not told and all(name.unsaid(said) > 0.3 for name in attribute.names)
 
@@ -140,6 +142,9 @@ def _pass_over_counts(draft: Draft) -> None:
 
 def _check_reference(draft: Draft) -> None:
     """"It" and "that one" need something to refer to."""
+    opening = draft.links[0].kind in (Kind.AND, Kind.ONLY) or draft.has(Kind.AGAIN) if draft.links else True
+    if opening and not draft.has(Kind.COLUMN, Kind.TOPIC, Kind.AMOUNT, Kind.COUNT_OF, Kind.WHICH, Kind.LOOSE):
+        raise Misfit("no_measure")
     anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
     for link in () if anything else draft.free(Kind.IT, Kind.THAT):
         following = draft.after(link, ())
@@ -192,6 +197,7 @@ def _check_all_used(draft: Draft) -> None:
         draft.use(*(cue for cue in draft.free(Kind.EACH, Kind.ONE) if not cue.hint and _is_per_record(draft, cue)))
     if draft.has(*RANKING):
         draft.use(*(cue for cue in draft.free(Kind.BY) if not is_column(draft.after(cue), Role.LABEL)))
+    draft.use(*(cue for cue in draft.free(Kind.BY) if is_kind(draft.after(cue), Kind.VALUE) and draft.said(cue).isascii()))
     if draft.has(Kind.AVERAGE):
         draft.take(Kind.TIMES)
     draft.use(*(link for link in draft.free(Kind.UNIT) if all(unit.dimension == "count" for unit in link.units)))
@@ -213,7 +219,7 @@ def _weigh_table(draft: Draft) -> None:
     view = draft.view
     named = [link.of for link in draft.links if link.attribute]
     own = [a for a in named if not a.joined and not view.master_of(a)]
-    topics = draft.atoms(Kind.TOPIC) - {atom for a in view.labels for atom in a.names[0].atoms}
+    topics = draft.atoms(Kind.TOPIC).difference(*(a.names[0].atoms for a in view.labels), *(view.plant.views[m].titles for m in view.joins))
     spoken_of = own or topics or draft.measures and not all(m.joined for m in draft.measures)
     if not spoken_of and (view.joins or not named):
         draft.cost += 0.7 if draft.has(Kind.PERIOD, Kind.OVERDUE, Kind.NEXT) else 1.5

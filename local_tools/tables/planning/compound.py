@@ -18,6 +18,7 @@ from local_tools.tables.query import plan as p
 
 PART_BUDGET = 40
 JOINING_COST = 0.6
+MOST_COST = 5
 LONGEST_DIVISOR = 7
 Span = tuple[int, int]
 
@@ -110,9 +111,12 @@ def _around(question: Question, inner: Reading, span: Span) -> Iterator[Reading]
         stand_ins = _same_things(view, inner.draft.view, picked, cell)
         return [[*inherited, Link(span[1] - 1, span[1], Kind.VALUE, 0, attribute=each, plan=plan)] for each in stand_ins]
 
+    pauses = question.lattice.pauses - {0, len(question.lattice)}
     for outer in search(question, outside, given, most=PART_BUDGET).readings:
         for reading in _sharing_scope(question, outer, plan):
-            yield replace(reading, cost=outer.cost + inner.cost + JOINING_COST)
+            cost = outer.cost + inner.cost + JOINING_COST + 0.5 * bool(pauses and pauses.isdisjoint(span))
+            reading.draft.doubtful |= inner.draft.doubtful or outer.draft.doubtful or cost > MOST_COST
+            yield replace(reading, cost=cost)
 
 
 def _same_things(view: View, source: View, picked: Attribute | None, cell: p.Expression) -> list[Attribute]:

@@ -9,7 +9,7 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, is_column, is_kind
-from local_tools.tables.planning.measures import in_asked_unit, unnamed_measure
+from local_tools.tables.planning.measures import in_asked_unit, is_quantity, unnamed_measure
 from local_tools.tables.planning.subjects import PHRASES
 from local_tools.tables.query import plan as p
 
@@ -118,13 +118,15 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
     units = draft.free(Kind.UNIT)
     if counting and not hints and not units and not draft.has(Kind.AVERAGE, Kind.SUM) or counting and draft.thresholds:
         if _counts_records(draft, asking):
+            # A list has each of its things once, so counting one of them is seldom the question.
+            draft.cost += any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
             return Figure(None)
     if draft.tested and not hints:
         return Figure(draft.tested[0].of)
     if not hints and not units and any(_ranks_records(draft, cue) for cue in ranks):
         return Figure(None)
     if counting and not units and not hints:
-        if not any(a.counts_things for a in draft.view.own) or _counts_records(draft, asking):
+        if not any(a.counts_things and is_quantity(a) for a in draft.view.own) or _counts_records(draft, asking):
             return _records(draft)
         return Figure(unnamed_measure(draft, hints, units, things=True))
     return Figure(unnamed_measure(draft, hints, units))
@@ -177,7 +179,7 @@ def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | 
         return p.Output(label, p.ratio_of_sums(part.measure.row, whole.measure.row), "%"), None
     parts = _parts(draft, cue)
     figure = figures[0] if figures else _shared_figure(draft, cue, parts[0])
-    if len(figures) > 1 or (figure.measure and not figure.measure.additive):
+    if len(figures) > 1 or (figure.measure and (not figure.measure.additive or figure.measure.is_a("target"))):
         raise Misfit
     draft.cost += 1.0 * is_column(draft.before(cue), Role.NUMBER) * (cue.kind is not Kind.AS_SHARE)
     whole_output = figure.over_rows(draft)
@@ -192,7 +194,7 @@ def _parts(draft: Draft, cue: Link) -> list[Filter]:
     before = [each for each in candidates if each.link.start < cue.start]
     if cue.kind is Kind.RATE:
         outcome = before and before[-1].link is draft.before(cue, CLEAR | {Kind.TOPIC}) and before[-1].attribute
-        if not outcome or draft.view.is_place(outcome) or "defect" in draft.view.topics:
+        if not outcome or not draft.view.date or before[-1].link.partial or draft.view.is_place(outcome) or "defect" in draft.view.topics:
             raise Misfit("no_measure")
         return before[-1:]
     if cue.kind is Kind.AS_SHARE:

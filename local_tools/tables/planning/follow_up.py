@@ -99,6 +99,10 @@ def exact_dates(period: Period) -> str:
     return f"since {first}" if first else f"until {last}"
 
 
+def _points_back(links: Sequence[Link]) -> bool:
+    return any(link.kind in POINTING or (link.kind is Kind.AND and not link.start) for link in links)
+
+
 @dataclass(frozen=True)
 class FollowUp:
     ctx: ToolContext
@@ -109,13 +113,17 @@ class FollowUp:
     def question(self) -> Question:
         return self.alone.question
 
+    @property
+    def leans_back(self) -> bool:
+        return _points_back(self.question.plain_links)
+
     def resolve(self) -> Understood:
         """The question joined to the one before it, if it leans on that; otherwise as it stands."""
         if narrowed := self._narrowed():
             return understand(self.ctx, narrowed)
         readings = self.alone.found.readings
         links = readings[0].draft.links if readings else self.question.plain_links
-        pointed = any(link.kind in POINTING or (link.kind is Kind.AND and not link.start) for link in links)
+        pointed = _points_back(links)
         scoped = any(link.kind in (Kind.VALUE, Kind.PERIOD, Kind.ALL) for link in links) and bool(readings)
         if scoped and not pointed:
             return self.alone

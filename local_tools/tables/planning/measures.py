@@ -31,7 +31,9 @@ def fits_unit(measure: Attribute, link: Link) -> bool:
         symbol = "min" if float(measure.column.high or 0) > HOURS_A_DAY else "h"
         return any(unit.symbol == symbol for unit in link.units)
     implied = (OF_DIMENSION.get(unit.dimension, ()) for unit in link.units)
-    return any(measure.is_a(*concepts) or concepts == ("piece",) for concepts in implied) or bool(measure.unit)
+    return any(measure.is_a(*concepts) or concepts == ("piece",) for concepts in implied) or any(
+        (measure.unit or "").startswith(unit.symbol) for unit in link.units
+    )
 
 
 def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *, things: bool = False) -> Attribute:
@@ -43,7 +45,7 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
         for measure in draft.view.of_role(Role.NUMBER)
         if (measure.column or measure.is_a("defect", "loss") and measure.additive and not measure.needs)
         and not measure.is_a("target", "minimum", "maximum", "standard")
-        and (pointed or (measure.counts_things if things else measure.additive or _stands_alone(draft)))
+        and (pointed or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft)))
         and all(fits_hint(measure, hint) for hint in hints)
         and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
     ]
@@ -54,10 +56,14 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
             cost = 0.1 + 0.4 * (len(own) > 1 and measure.is_a("defect") and "defect" not in topics)
         else:
             cost = 0.25 if measure.is_a("stock") else 0.5 if measure.is_a("output") else 1.0
-            cost -= 0.45 * (cost == 1.0 and measure.additive and (pointed or measure.is_a("duration")))
+            cost -= 0.45 * (cost == 1.0 and measure.additive and (pointed or bool(topics) and measure.is_a("duration")))
         if not _stands_in_for_another(draft, measure, pointed):
             options.append((measure, cost + measure.cost * 2))
     return draft.pick(options, "no_measure")
+
+
+def is_quantity(measure: Attribute) -> bool:
+    return bool(measure.unit) or measure.is_a("quantity", "piece", "output", "defect", "stock", "good", "goods", "package", "process", "actual", "usage")
 
 
 def _stands_alone(draft: Draft) -> bool:
@@ -95,6 +101,12 @@ def check_measures(draft: Draft) -> None:
     given = draft.measures + [threshold.measure for threshold in draft.thresholds if threshold.measure]
     for cue in draft.links:
         if cue.kind is Kind.AMOUNT and cue.hint and not any(fits_hint(measure, cue.hint) for measure in given):
+            raise Misfit("no_measure")
+    for cost in (link for link in draft.links if link.kind is Kind.LOOSE and "cost" in link.atoms):
+        # "Cost us the most minutes" is not about money, but "what did it cost" is.
+        named = any(link.start > cost.start and link.kind in (Kind.COLUMN, Kind.TOPIC) for link in draft.links)
+        counted = draft.has(Kind.UNIT) or draft.atoms(Kind.LOOSE) & {"duration", "piece"}
+        if not (named or counted or any(link.hint in ("duration", "money") for link in draft.links)):
             raise Misfit("no_measure")
     if "usage" in draft.atoms(Kind.LOOSE) and any(m.is_a("stock") or not m.total for m in draft.measures):
         raise Misfit("no_measure")

@@ -72,6 +72,7 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
         within = ()
     if _ranks_rows(draft, cue, ranked, subjects):
         shown = keys_of(draft, subjects) + [figure.on_row(draft) for figure in figures]
+        draft.cost += 0.5 * bool(draft.view.date and not subjects and not draft.has(Kind.SINGLE))
         context = identity(draft) if not draft.view.date else [] if subjects else whole_record(draft)
         outputs = list({output.of: output for output in context + shown}.values())
         order = ranked.on_row(draft).of

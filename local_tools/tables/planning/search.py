@@ -67,7 +67,18 @@ def _without_far_fetched(found: Found) -> Found:
 def rivals(readings: Sequence[Reading]) -> list[Reading]:
     ranked = sorted(readings, key=lambda reading: reading.cost)
     near = [reading for reading in ranked if reading.cost <= ranked[0].cost + MARGIN]
-    return _first_of_each(near)
+    return [reading for reading in _first_of_each(near) if reading is near[0] or not _is_vaguer(reading, near[0])]
+
+
+def _is_vaguer(reading: Reading, best: Reading) -> bool:
+    """Whether a reading only passes over words that the best one makes something of."""
+
+    def meant(each: Reading) -> set[tuple[int, object]]:
+        links = (link for link in each.draft.links if link.attribute or link.period)
+        return {(at, link.attribute and link.of.row) for link in links for at in range(link.start, link.end)}
+
+    passed_over = {at for at, _ in meant(reading)} < {at for at, _ in meant(best)}
+    return passed_over and (reading.draft.view is not best.draft.view or meant(reading) < meant(best))
 
 
 def _first_of_each(readings: Sequence[Reading]) -> list[Reading]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import permutations
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
@@ -25,7 +26,19 @@ def plan_of(draft: Draft, keys: list[p.Output], outputs: list[p.Output], *, on_r
         tests = having if on_groups else where
         test = _test(threshold, on_groups)
         tests.append(p.AnyOf((tests.pop(), test)) if threshold.either and tests else test)
+    if keys and (both := _contradictory(where)):
+        # No row is both before 1990 and after 2000, but one group can have a row of each.
+        where = [condition for condition in where if condition not in both]
+        having += [p.Compare(p.Aggregate("count", None, (test,)), ">", p.Constant(0)) for test in both]
     return p.Plan(draft.view.table.key, tuple(where), tuple(keys), tuple(dict.fromkeys(outputs)), tuple(having))
+
+
+def _contradictory(where: list[p.Condition]) -> tuple[p.Condition, ...]:
+    bounds = [(c, c.right.value) for c in where if isinstance(c, p.Compare) and isinstance(c.right, p.Constant)]
+    for (upper, most), (lower, least) in permutations(bounds, 2):
+        if upper.left == lower.left and (upper.relation[0], lower.relation[0]) == ("<", ">") and float(most) < float(least) + (upper.relation == "<"):
+            return (upper, lower) if float(most) <= float(least) else ()
+    return ()
 
 
 def _holds_of_groups(draft: Draft, threshold: Threshold, grouped: bool) -> bool:
@@ -97,8 +110,11 @@ def count_shape(draft: Draft, counted: Subject) -> p.Plan:
     draft.measures.clear()
     groups = [subject for subject in draft.subjects if subject.role in ("each", "by")]
     others = [s for s in draft.subjects if s is not counted and s not in groups]
-    groups += [subject for subject in others if not absorbs(draft, subject)]
     language = draft.question.ctx.language
+    if also := [subject for subject in others if subject.role == "counted"]:
+        counts = [p.Output(PHRASES.say("distinct", language, of=s.label), p.Aggregate("distinct", s.of)) for s in [counted, *also]]
+        return plan_of(draft, keys_of(draft, groups), counts)
+    draft.cost += sum(0.7 for subject in others if not absorbs(draft, subject))
     grain = counted.of.grain if isinstance(counted.of, p.Bucket) else ""
     label = PHRASES.say(f"many_{grain}", language) if grain else PHRASES.say("distinct", language, of=counted.label)
     each_one = one_shift(draft, counted) if counted.is_shift and draft.view.date else [counted.output]
@@ -209,6 +225,15 @@ def list_shape(draft: Draft) -> p.Plan:
     asked = [s for s in draft.subjects if s.role != "bare"]
     subjects = [s for s in draft.subjects if s.role != "bare" or not (asked and draft.view.date and absorbs(draft, s))]
     if any(subject.role == "one" for subject in subjects) and not draft.thresholds:
+        raise Misfit
+    products = draft.view.of_role(Role.LABEL, "product")[:1]
+    if not subjects and products and draft.has(Kind.WHICH) and draft.atoms(Kind.TOPIC, Kind.LOOSE) & {"output", "run"}:
+        draft.cost -= 0.2
+        return plan_of(draft, [p.Output(draft.label(products[0]), products[0].row)], [])
+    if draft.view.date and not asked and not draft.has(Kind.WHICH) and not draft.thresholds:
+        draft.cost += 0.6
+    draft.cost += 0.6 * bool(draft.free(Kind.UNIT)) + 0.8 * ("product" in draft.atoms(Kind.LOOSE) and bool(draft.view.date))
+    if "product" in draft.atoms(Kind.LOOSE) and not subjects and "machine" in draft.view.titles:
         raise Misfit
     if not subjects and not (draft.has(Kind.WHICH) or draft.thresholds or draft.has(Kind.OVERDUE, Kind.CONTAINS)):
         if draft.view.date or not (draft.filters or draft.has(Kind.ALL)):

@@ -88,11 +88,12 @@ def _marker(draft: Draft, link: Link) -> Link | None:
     if not before or before.kind not in ROLES or (before.hint and before.kind is not Kind.WHICH):
         return None
     between = draft.between(before, link)
-    # In "how many flanges per line" the count is of flanges; in "how many sewing teams", of teams.
-    apart = any(other.kind in (Kind.VALUE, Kind.TOPIC, Kind.LOOSE) for other in between)
-    if apart and (before.kind is not Kind.WHICH and draft.before(link, ()) not in between or link.start > between[-1].end):
-        return before if before.kind is Kind.WHICH else None
-    return before
+    if not any(other.kind in (Kind.VALUE, Kind.TOPIC, Kind.LOOSE) for other in between):
+        return before
+    # Words that describe the column may stand between, as in "which sewing teams", but no others.
+    chain = [before, *between, link]
+    unbroken = all(one.end == other.start for one, other in zip(chain, chain[1:], strict=False))
+    return before if unbroken and (link.kind is not Kind.GRAIN or before.kind is Kind.COUNT_OF) else None
 
 
 def _read_named(draft: Draft, link: Link) -> None:
@@ -191,7 +192,7 @@ def _answering(draft: Draft, hint: str) -> Attribute:
 def _read_split(draft: Draft) -> None:
     """"Split by line" makes groups of the columns named; with none, of the reasons or kinds."""
     cues = draft.take(Kind.SPLIT_UP)
-    trailing = [cue for cue in draft.free(Kind.BY, Kind.EACH) if any(s.link is draft.before(cue) for s in draft.subjects)]
+    trailing = [cue for cue in draft.free(Kind.BY, Kind.EACH) if any(s.link is draft.before(cue) for s in draft.subjects) and not is_kind(draft.after(cue), Kind.VALUE)]
     grouped = any(subject.role in ("each", "by") for subject in draft.subjects)
     draft.use(*trailing, *(draft.free(Kind.BY) if grouped else ()))
     if cues or trailing:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from local_tools.language.units import Unit, convert, convertible
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
 from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, Threshold, is_column, is_kind
-from local_tools.tables.planning.measures import unnamed_measure
+from local_tools.tables.planning.measures import fits_unit, unnamed_measure
 from local_tools.tables.query import plan as p
 
 LEADING: dict[Kind, p.Relation] = {
@@ -37,6 +37,11 @@ def read_thresholds(draft: Draft) -> None:
             _read_zero(draft, cue)
         else:
             _read_comparative(draft, cue)
+    numbers = draft.free(Kind.NUMBER)
+    for low, high in zip(numbers, numbers[1:], strict=False):
+        joint = draft.question.text[low.figure.end : high.figure.start].strip()
+        if signals(joint, Kind.TO) and low.figure.value < high.figure.value and low not in draft.used:
+            _read_range(draft, low)
     for cue in draft.free(Kind.NONE):
         if not draft.view.date and is_column(draft.after(cue), Role.NUMBER):
             _read_zero(draft, cue)
@@ -47,6 +52,8 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
         draft.use(denial)
         relation = OPPOSITE[relation]
     bound = draft.after(cue, CLEAR | {Kind.UNIT})
+    if bound and is_column(bound, Role.NUMBER) and is_kind(number := draft.after(bound, ()), Kind.NUMBER):
+        bound = number if bound.of.is_a("minimum", "maximum", "target") is False else bound
     if is_kind(bound, Kind.NUMBER):
         _against_number(draft, cue, relation, bound)
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
@@ -150,7 +157,7 @@ def _suits(measure: Attribute, number: Link, unit: Link | None) -> bool:
     if number.figure.percent:
         high = measure.column.high if measure.column else None
         return measure.unit == "%" or (not measure.additive and not measure.unit and isinstance(high, float))
-    return not unit or not measure.measured_in or _unit_for(unit, measure) is not None
+    return not unit or fits_unit(measure, unit)
 
 
 def _unit_beside(draft: Draft, number: Link) -> Link | None:
@@ -178,7 +185,9 @@ def _in_column_terms(number: Link, unit: Link | None, measure: Attribute | None)
 
 
 def _against_column(draft: Draft, cue: Link, relation: p.Relation, bound: Attribute, named: Link | None) -> None:
-    others = [link for link in draft.columns(Role.NUMBER) if link.of is not bound and _comparable(link.of, bound)]
+    if cue.hint == "date":
+        raise Misfit
+    others = [link for link in draft.columns(Role.NUMBER) if link.of.row != bound.row and _comparable(link.of, bound)]
     earlier = [link for link in others if link.start < cue.start]
     measure = earlier[-1].of if earlier else _limited_by(draft, bound)
     draft.use(cue, named, *(link for link in draft.columns(Role.NUMBER) if link.of is bound))
@@ -196,7 +205,7 @@ def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
     usual = next((LIMITED[concept] for concept in LIMITED if limit.is_a(concept)), ())
     options = []
     for measure in draft.view.of_role(Role.NUMBER):
-        if measure.column and not measure.is_a("target", "minimum", "maximum", "standard") and _comparable(measure, limit):
+        if measure.column and measure is not limit and not measure.is_a("target", "minimum", "maximum", "standard") and _comparable(measure, limit):
             shared = (measure.concepts & limit.concepts) - {"quantity"}
             if shared or measure.is_a(*usual):
                 rank = next((at for at, concept in enumerate(usual) if measure.is_a(concept)), len(usual))

@@ -13,6 +13,7 @@ from local_tools.language.normalise import fold
 from local_tools.language.periods import Period
 from local_tools.language.wordfiles import read_words
 from local_tools.tables.catalogue import Catalogue
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.question import Question
 from local_tools.tables.linking.spelling import Speller
 from local_tools.tables.linking.view import Plant
@@ -48,7 +49,7 @@ def prepared(ctx: ToolContext, text: str) -> str:
 
     def whole(found: re.Match[str]) -> str:
         verb, between, rest = found.groups()
-        for size in (2, 1):
+        for size in () if signals(verb, Kind.FILLER) and not glossary().senses((verb,)) else (2, 1):
             word = verb + rest[:size]
             if glossary().senses(tuple(word)) or word in plant.names:
                 return word + between + rest[size:]

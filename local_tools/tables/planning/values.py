@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import name_of
 from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, is_column, is_kind
@@ -58,6 +58,9 @@ def _runs(draft: Draft, attribute: Attribute) -> list[list[Link]]:
 
 def _check_anchored(draft: Draft, run: list[Link]) -> None:
     """A bare "3" or "B" is a value only beside its column, another value, or its kind of machine."""
+    if signals(draft.said(run[0]), Kind.GRAIN) and is_kind(draft.before(run[0], ()), *INTRODUCING):
+        if draft.before(run[0], ()).end == run[0].start:  # type: ignore[union-attr]
+            raise Misfit  # "how many days" is not about the day shift
     if any(not link.weak for link in run):
         return
     for beside in (draft.before(run[0], ()), draft.after(run[-1], {Kind.CLASSIFIER})):

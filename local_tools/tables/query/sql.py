@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,12 +15,15 @@ import sqlalchemy as sa
 from local_tools.language.periods import unit_at
 from local_tools.language.plant_calendar import PlantCalendar
 from local_tools.registry import Correctable
-from local_tools.tables.catalogue import FILE_COLUMN, ROW_COLUMN, SHEET_COLUMN, Catalogue, Column, Table
+from local_tools.tables.catalogue import FILE_COLUMN, ROW_COLUMN, SHEET_COLUMN, Catalogue, Column, Role, Table
 from local_tools.tables.query import plan as p
 
 Sql = sa.ColumnElement[Any]
 
 MOST_TIES = 200
+BRANCHES = 4  # of each CASE, since SQL Server nests only ten
+SERVER_MARGIN = timedelta(days=62)  # its rows may have moved on since its dates were last looked at
+WHOLE = re.compile(r"-?[0-9]{1,18}")
 ISO_LENGTH = {"day": 10, "month": 7, "year": 4}
 OPERATORS: dict[str, Callable[[Sql, Sql], Sql]] = {
     "+": operator.add,
@@ -73,7 +78,7 @@ class Builder:
             figures = list(groups.c)[len(plan.keys) : len(shown)]
             reduced = [sa.func.count()] if plan.across == "count" else [_call(plan.across, c) for c in figures]
             return sa.select(*reduced).select_from(groups)
-        return statement.order_by(*order, *labelled[: len(plan.keys)])
+        return statement.order_by(*order, *(key.asc() for key in labelled[: len(plan.keys)]))
 
     def expression(self, node: p.Expression) -> Sql:
         match node:
@@ -102,7 +107,7 @@ class Builder:
             case p.Filled(of, negated):
                 return self.expression(of).is_(None) if negated else self.expression(of).is_not(None)
             case p.OneOf(of, values):
-                test: Sql = self.expression(of).in_(values)
+                test: Sql = self.expression(of).in_(self._as_stored(of, values))
             case p.Contains(of, text):
                 test = sa.cast(self.cell(of), sa.String).icontains(text, autoescape=True)
             case p.Within(of, period):
@@ -136,6 +141,17 @@ class Builder:
             raise Correctable(f"The column {column.name} is withheld until an administrator releases it.")
         return column
 
+    def _as_stored(self, of: p.Expression, values: Sequence[str | int]) -> Sequence[Any]:
+        """A server does not compare text with numbers. There, a label that has a range is an integer."""
+        if not self.table.server or not isinstance(of, p.Field):
+            return values
+        column = self._column(of)
+        if column.role in (Role.DATE, Role.TIME):
+            return [self.expression(p.Constant(str(value))) for value in values]
+        if column.low is None:
+            return list(map(str, values))
+        return [sa.literal(int(value), sa.BigInteger) for value in values if WHOLE.fullmatch(str(value))]
+
     def _aggregate(self, node: p.Aggregate) -> Sql:
         value = self.expression(node.of) if node.of else sa.literal_column("1")
         if node.where:
@@ -156,22 +172,30 @@ class Builder:
         column = self._column(node.of)
         calendar = PlantCalendar() if column.grain == "month" else self._calendar
         plain = self._day_start(node.of) == time() and (node.grain == "day" or calendar.month_starts == 1)
+        cell = self.cell(node.of)
+        text = sa.cast(cell, sa.String)
         if (plain and node.grain in ISO_LENGTH) or column.low is None:
-            text = sa.cast(self.cell(node.of), sa.String)
             return sa.func.substring(text, 1, ISO_LENGTH.get(node.grain, 10))
         first, last = (date.fromisoformat(str(day)[:10]) for day in (column.low, column.high))
+        if self.table.server:
+            first, last = first - SERVER_MARGIN, last + SERVER_MARGIN
         starts = [unit_at(first - timedelta(days=1), node.grain, calendar).start or first]
         while starts[-1] <= last:
             starts.append(unit_at(starts[-1], node.grain, calendar).end or last)
-        return sa.case((self.cell(node.of).is_not(None), self._bisect(node, starts)))
+        if not self.table.server:
+            return sa.case((cell.is_not(None), self._search(node, starts)))
+        # A row beyond even the margin stands under its own date, and never swells a neighbour.
+        known = sa.and_(self._beside(node.of, ">=", starts[0]), self._beside(node.of, "<", starts[-1]))
+        return sa.case((known, self._search(node, starts)), else_=sa.func.substring(text, 1, 10))
 
-    def _bisect(self, node: p.Bucket, starts: list[date]) -> Sql:
-        """A binary search written as CASE: every database runs it, and it follows any calendar."""
+    def _search(self, node: p.Bucket, starts: list[date]) -> Sql:
+        """A search tree written as CASE: every database runs it, and it follows any calendar."""
         if len(starts) == 1:
             return sa.literal(bucket_label(starts[0], node.grain))
-        half = len(starts) // 2
-        earlier, later = self._bisect(node, starts[:half]), self._bisect(node, starts[half:])
-        return sa.case((self._beside(node.of, "<", starts[half]), earlier), else_=later)
+        size = -(-len(starts) // BRANCHES)
+        parts = [starts[at : at + size] for at in range(0, len(starts), size)]
+        earlier = [(self._beside(node.of, "<", later[0]), self._search(node, part)) for part, later in pairwise(parts)]
+        return sa.case(*earlier, else_=self._search(node, parts[-1]))
 
 
 def bucket_label(start: date, grain: p.TimeGrain) -> str:

@@ -29,8 +29,6 @@ def cautions(runner: Runner, words: Words, outcome: Outcome) -> Iterator[str]:
             yield from _absences(runner, words, outcome.plan, within)
     if since := library.staleness(file.id for file in outcome.files):
         yield words.say("stale", time=f"{since:%Y-%m-%d %H:%M}")
-    if waiting := library.pending(supervisor=runner.ctx.supervisor):
-        yield words.say("importing", count=len(waiting))
 
 
 def _edges(words: Words, table: Table, period: Period, today: date) -> Iterator[str]:
