@@ -11,6 +11,7 @@ from local_tools.documents.tokens import bulk
 from local_tools.language.normalise import Language
 
 CONTENT_FILE = "document.json"
+SHORT_DOCUMENT = 80  # passages: with fewer it is one procedure, whose scope and warnings hold for all of it
 _LONGEST_GIST = 400
 _WORD = re.compile(r"[A-Za-z]{4,}|[\u4e00-\u9fff]+")
 _LABELLED = re.compile(r"[:：|]")
@@ -36,6 +37,7 @@ class Passage(Frozen):
     boxes: tuple[Box, ...] = ()
     cells: tuple[tuple[str, str], ...] = ()  # a row's values, each with its column's header
     scanned: bool = False
+    runs_on: bool = False  # from the passage before, in one paragraph
 
     @property
     def gist(self) -> str:

@@ -47,6 +47,10 @@ class Index:
     def families(self) -> list[list[Document]]:
         return families(self.documents.values())
 
+    @cached_property
+    def titles(self) -> str:
+        return " ; ".join(one.identity.names for one in self.documents.values())
+
     def in_force(self, today: date) -> list[Document]:
         return sorted(filter(None, (standing(family, today) for family in self.families)), key=lambda one: one.id)
 

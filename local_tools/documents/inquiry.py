@@ -74,13 +74,12 @@ def _judge(ctx: ToolContext, db: Database, result: Search, text: str) -> Finding
         coded = "trouble" in question.asks and any(term.role is Role.CODE for term in question.terms)
         fit = 0.8 if (scope.settled or coded) and words and not about_records else 0.1
         return Finding(_not_found(say(key, ctx.language, words=", ".join(words))), fit, settled, words)
-    best = result.candidates[0]
-    quoted = quote(db, best.document, best.id, question).parts.keys() | {best.id}
+    best, quoted = _fullest(db, result)
     signs = verdict.signs(result, best, quoted)
     confidence = verdict.confidence(signs)
     unknown = tuple(term.text for term in verdict.unaccounted(result, best, quoted))
     machines = verdict.other_machines(result)
-    if machines and verdict.confidence(signs | {"lead": 1.0}) >= verdict.SURE:
+    if machines and signs["cover"] > 0.8 and verdict.confidence(signs | {"lead": 1.0, "settled": 1.0}) >= verdict.SURE:
         choices = [
             Choice(label=one.document.path.stem, ask=with_place(text, one.document))
             for one in machines[: 2 * MOST_CHOICES]
@@ -106,6 +105,15 @@ def _judge(ctx: ToolContext, db: Database, result: Search, text: str) -> Finding
         else say("not_found", ctx.language)
     )
     return Finding(_not_found(message), 0.75 if scope.settled and not about_records else confidence, settled, unknown)
+
+
+def _fullest(db: Database, result: Search) -> tuple[Candidate, set[int]]:
+    """Of the best few, the one whose quotation takes in the most of what may be the answer."""
+    close = [one for one in result.candidates[:3] if one.score > result.candidates[0].score - 1]
+    quoted = [(one, {one.id, *quote(db, one.document, one.id, result.request.question).parts}) for one in close]
+    best = max(quoted, key=lambda pair: verdict.lead(result, pair[1]) + 0.1 * (pair[0].score - pair[0].signs["title"]))
+    result.candidates.sort(key=lambda one: one is not best[0])
+    return best
 
 
 def _places(ctx: ToolContext, candidates: list[Candidate], text: str) -> list[Choice]:

@@ -7,16 +7,17 @@ import hashlib
 import json
 import logging
 import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
-from local_tools.documents.content import Content, Identity, Passage
+from local_tools.documents.content import CONTENT_FILE, Content, Identity, Passage
 from local_tools.documents.schema import MIGRATIONS, id_range
 from local_tools.documents.tokens import bulk
-from local_tools.library.shelf import Progress, StoredFile, Unreadable
+from local_tools.documents.wording import say
+from local_tools.language.normalise import LANGUAGES
+from local_tools.library.shelf import Progress, Remark, StoredFile, Unreadable
 from models.errors import ModelUnavailable
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ PAGED = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp"})
 _READER = "local_tools.documents.reading.reader"
 _VECTORS_FILE = "document_vectors.json"
 _BATCH = 16  # few enough that a question never waits long for the embedder
+_DROP_UNUSED_VECTORS = "DELETE FROM passage_vectors WHERE gist NOT IN (SELECT gist FROM passages WHERE gist NOT NULL)"
 log = logging.getLogger(__name__)
 
 
@@ -61,7 +63,9 @@ class DocumentStore:
         state = db.execute(f"SELECT file, documents.stamp, path, restricted {joined}", [supervisor]).fetchall()
         known, index = self._indexes.get(supervisor, (None, None))
         if index is None or known != state:
-            rows = db.execute(f"SELECT file, path, digest, restricted, documents.stamp, identity, outline {joined}", [supervisor])
+            rows = db.execute(
+                f"SELECT file, path, digest, restricted, documents.stamp, identity, outline {joined}", [supervisor]
+            )
             documents: list[Document] = [
                 Document(
                     file,
@@ -172,7 +176,7 @@ class DocumentStore:
     def scrub(self) -> None:
         self._indexes.clear()
         with self._library.content.transaction() as db:
-            self._drop_unused_vectors(db)
+            db.execute(_DROP_UNUSED_VECTORS)
             db.execute("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
         with self._syncing:
             if not self.neighbours.held().keys() <= self._embedded().keys():
@@ -189,16 +193,25 @@ class DocumentStore:
 
     def _read_scans(self, file_id: int, stamp: str, stop: threading.Event, progress: Progress) -> None:
         library = self._library
+        file = library.file(file_id)
+        if library.staleness([file_id]) or not file.path.is_file():
+            return  # until its share is back
         with library.scratch() as scratch:
-            remarks = []
-            with suppress(Unreadable):  # what was read without OCR stays
-                remarks = library.read(f"{_READER}:read_with_ocr", library.file(file_id).path, scratch, progress, stop)
+            try:
+                remarks = library.read(f"{_READER}:read_with_ocr", file.path, scratch, progress, stop)
+            except Unreadable as error:
+                if error.reason == "locked":
+                    return
+                log.warning("OCR failed on %s: %s", file.path, error)
+                (scratch / CONTENT_FILE).unlink(missing_ok=True)
+                remarks = [Remark(kind="skipped", text={one: say("ocr_failed", one) for one in LANGUAGES})]
             with library.changing() as db:
                 unchanged = "UPDATE documents SET awaits_ocr = 0 WHERE file = ? AND stamp = ?"
-                if db.execute(unchanged, [file_id, stamp]).rowcount and remarks:
-                    self.purge(db, file_id)
-                    self.store(db, library.file(file_id), scratch)
-                    db.table("files").update(file_id, {"remarks": json.dumps([one.model_dump() for one in remarks])})
+                if db.execute(unchanged, [file_id, stamp]).rowcount:
+                    library.amend_remarks(db, file_id, remarks)
+                    if (scratch / CONTENT_FILE).exists():
+                        self.purge(db, file_id)
+                        self.store(db, file, scratch)
 
     def _embed(self, waiting: list[tuple[int, str]], model: str, stop: threading.Event, progress: Progress) -> None:
         from local_tools.documents.vectors import to_bytes
@@ -231,12 +244,6 @@ class DocumentStore:
                 progress(done, total)
             with content.transaction() as db:
                 db.execute("UPDATE documents SET embedded = ? WHERE file = ? AND stamp = ?", [model, file, stamp])
-        with content.transaction() as db:
-            self._drop_unused_vectors(db)
-
-    @staticmethod
-    def _drop_unused_vectors(db: Database) -> None:
-        db.execute("DELETE FROM passage_vectors WHERE gist NOT IN (SELECT gist FROM passages WHERE gist IS NOT NULL)")
 
     def _embedded(self) -> dict[int, str]:
         sql = (
@@ -250,4 +257,7 @@ class DocumentStore:
             wanted = self._embedded()
             if (wanted or (self._library.derived / "chroma").exists()) and wanted != self.neighbours.held():
                 model = self._library.models.manifest("embedding").name
+                with self._library.content.transaction() as db:
+                    if not db.execute("SELECT 1 FROM documents WHERE embedded IS NULL").fetchone():
+                        db.execute(_DROP_UNUSED_VECTORS)
                 self.neighbours.sync(self._library.content.db, model, wanted, stop)

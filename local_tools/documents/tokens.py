@@ -10,6 +10,9 @@ from local_tools.language.glossary import stem
 from local_tools.language.normalise import HAN, fold
 
 TOKEN = re.compile(r"[a-zà-ÿ]+|\d+(?:\.\d+)*|[\u3400-\u9fff]")
+_RANGE = re.compile(
+    r"(?<![A-Za-z])([A-Za-z]{1,4}-?)(\d{1,5}) ?(?:to|thru|through|[-–~～至到]|\.\.\.|…) ?\1(\d{1,5})(?!\d)"
+)
 
 
 def tokens(text: str) -> str:
@@ -34,3 +37,12 @@ def is_chinese(text: str) -> bool:
 def bulk(text: str) -> int:
     """A length that is fair to both languages: a Chinese character says as much as three letters."""
     return len(text) + 2 * sum(map(len, HAN.findall(text)))
+
+
+def with_ranges(text: str) -> str:
+    """The text, and the codes that a range such as "P1 to P4" leaves unwritten."""
+    ranges = ((found[1], int(found[2]), int(found[3])) for found in _RANGE.finditer(text))
+    between = [
+        f"{prefix}{one}" for prefix, first, last in ranges if last - first <= 16 for one in range(first + 1, last)
+    ]
+    return " ; ".join([text, *between])

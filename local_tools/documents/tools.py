@@ -49,7 +49,7 @@ def quote_passage(ctx: ToolContext, path: str, stamp: str, place: int, question:
     title={"en": "Read pages", "zh": "读取页面"},
     examples=("read page 12 of the pump manual", "打开说明书第3页"),
 )
-def read_pages(ctx: ToolContext, document: str, first: PositiveInt, last: PositiveInt) -> Answer:
+def read_pages(ctx: ToolContext, document: str, first: PositiveInt, last: PositiveInt | None = None) -> Answer:
     """Read up to five pages of a PDF in the library, named by a part of its file name or title."""
     from local_tools.documents.answering.reply import LONGEST_ANSWER, cautions, sources
     from local_tools.documents.index import passages
@@ -61,7 +61,7 @@ def read_pages(ctx: ToolContext, document: str, first: PositiveInt, last: Positi
         if len(named) != 1:
             names = "; ".join(one.path.name for one in (named or list(index.documents.values()))[:12])
             raise Correctable(f"Name one document. There are: {names or 'none'}.")
-        found, pages = named[0], named[0].identity.pages
+        found, pages, last = named[0], named[0].identity.pages, last or first
         if not pages:
             raise Correctable(f"{found.path.name} has no pages. Use search_documents.")
         if not first <= last <= min(pages, first + MOST_PAGES - 1):

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from sqlite_utils import Database
 
-from local_tools.documents.content import Kind, Passage
+from local_tools.documents.content import SHORT_DOCUMENT, Kind, Passage
 from local_tools.documents.finding.question import Question, Role
 from local_tools.documents.index import Document, passages
+from local_tools.documents.reading.blocks import join_lines
 from local_tools.documents.reading.rows import row_text
 from local_tools.documents.tokens import bulk
 from local_tools.documents.wording import pattern
@@ -19,7 +20,6 @@ from local_tools.language.normalise import fold
 ROOM = 980  # characters, leaving space in an answer for its figure and its source
 _CONTEXT = 1000  # the bulk of text around a passage that is worth reading with it
 _REACH = 120  # passages either way
-_SHORT_DOCUMENT = 80  # passages: one procedure, whose safety section holds for all of it
 MARK = "▶ "
 
 
@@ -35,8 +35,15 @@ class Quotation:
 
     @property
     def text(self) -> str:
-        marked = len(self.parts) > 2 and self.passage.kind != Kind.HEADING and next(iter(self.parts)) != self.key
-        return "\n".join(MARK * (marked and one == self.key) + part.text for one, part in self.parts.items())
+        """A line for each paragraph. The passage that answers is marked, unless it comes first."""
+        marked = len(self.parts) > 2 and next(iter(self.parts)) != self.key
+        lines: list[str] = []
+        for one, part in self.parts.items():
+            if part.runs_on and one - 1 in self.parts and not (marked and self.key in (one, one - 1)):
+                lines[-1] = join_lines([lines[-1], part.text])
+            else:
+                lines.append(MARK * (marked and one == self.key) + part.text)
+        return "\n".join(lines)
 
 
 def quote(db: Database, document: Document, key: int, question: Question) -> Quotation:
@@ -76,7 +83,7 @@ def _section(near: dict[int, Passage], heading: int, document: Document) -> Quot
     if not ids:
         return Quotation(heading, {heading: near[heading]}, {})
     steps = next((_procedure(near, one) for one in ids if near[one].kind == Kind.STEP), [])
-    if steps and heading == document.ids[0] and len(document.outline) < _SHORT_DOCUMENT:  # a procedure's own title
+    if steps and heading == document.ids[0] and len(document.outline) < SHORT_DOCUMENT:  # a procedure's own title
         return _fitted(near, steps[0], _with_warnings(near, steps, document))
     first = next((one for one in ids if near[one].kind != Kind.HEADING), ids[0])
     ids = _with_warnings(near, ids, document) if steps else ids
@@ -106,7 +113,7 @@ def _procedure(near: dict[int, Passage], key: int) -> list[int]:
         if len(run) > 1 and (first <= key <= last or leads_in):
             while (
                 last + 1 in near
-                and near[last + 1].kind in (Kind.ITEM, Kind.WARNING)
+                and (near[last + 1].runs_on or near[last + 1].kind in (Kind.ITEM, Kind.WARNING))
                 and near[last + 1].section == near[last].section
             ):
                 last += 1
@@ -116,7 +123,7 @@ def _procedure(near: dict[int, Passage], key: int) -> list[int]:
 
 def _with_warnings(near: dict[int, Passage], ids: list[int], document: Document) -> list[int]:
     """Led by the warnings under the same heading, and in a work instruction by its safety section."""
-    short = len(document.outline) < _SHORT_DOCUMENT
+    short = len(document.outline) < SHORT_DOCUMENT
     warnings = [
         one
         for one, part in near.items()
@@ -145,9 +152,11 @@ def _rows(near: dict[int, Passage], key: int, question: Question) -> Quotation:
             kin.append(one)
             one += step
     shown = {one: _narrowed(near[one], question) for one in kin}
-    for one in kin[1:]:
+    # The first of them says what they are all about.
+    wanted = list(dict.fromkeys([key, min(kin), *kin]))
+    ids = sorted(one for at, one in enumerate(wanted) if not at or _size(shown, wanted[: at + 1]) <= ROOM)
+    for one in ids[1:]:
         shown[one] = shown[one].model_copy(update={"text": row_text(shown[one].cells[1:])})
-    ids = [one for at, one in enumerate(kin) if not at or _size(shown, kin[: at + 1]) <= ROOM]
     return Quotation(key, {one: shown[one] for one in ids}, {})
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,17 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlite_utils import Database
 
-from local_tools.documents.content import Kind
+from local_tools.documents.content import SHORT_DOCUMENT, Kind
 from local_tools.documents.finding.lexicon import KIN
 from local_tools.documents.finding.question import Question, Role, Term
 from local_tools.documents.finding.scope import Presence, any_of
 from local_tools.documents.index import Document, matching
 from local_tools.documents.schema import PLACE_BITS
+from local_tools.documents.tokens import has, tokens
 
 Scores = NDArray[np.float32]
 # What a term counts for, by where it stands from the passage.
 COLUMNS, HEADING, CHAPTER, NEIGHBOUR, OTHER_ROW, PAGE = 0.9, 0.85, 0.65, 0.6, 0.25, 0.2
-SCATTERED, BY_UNIT = 0.55, 0.7
+SCATTERED = 0.55
 _REACH = 6  # passages
 
 
@@ -42,12 +44,20 @@ class Evidence:
             np.stack([self._strength(term, column) for term in self.terms])
             for column in ("body", "label", "columns", "heading", "chapter")
         )
+        self.headed = np.maximum(self.heading, chapter)
         self.value = self._stating(question.units)
-        by_unit = np.stack([self._stating(term.units) * (BY_UNIT if term.forms else 1) for term in self.terms])
+        by_unit = np.stack([self._stating(term.units) * _by_unit(term) for term in self.terms])
         self.subject = np.stack([self._subject(one) for one in found])
         self.own = np.maximum.reduce([body, COLUMNS * columns, by_unit])
         self.placed = np.maximum.reduce([self.own, HEADING * self.heading, CHAPTER * chapter])
         self.around = np.maximum(self.placed, self._spread(body))
+        self.variants = (
+            np.stack([self._by_document([is_variant(term, one) for one in documents]) for term in self.terms]) > 0
+        )
+        # Among a model's own passages, its name says no more than a document's title does.
+        self.subject = np.where(self.variants, np.maximum(self.subject, self.placed > 0.6), self.subject).astype(
+            np.float32
+        )
         self.cover = np.maximum.reduce([self.around, self.subject, PAGE * self._on_page(body)])
         self.weights = np.array(
             [_weight(one, int((row >= KIN - 0.1).sum()), total) for one, row in zip(found, body, strict=True)],
@@ -83,25 +93,24 @@ class Evidence:
             stated[self._mark("measures: " + any_of([unit.replace("_", "") for unit in units]))] = 1
         return stated
 
+    def _by_document(self, values: Sequence[float]) -> Scores:
+        return np.repeat(np.array(values, np.float32), [len(one.outline) for one in self._documents])
+
     def _subject(self, found: Presence) -> Scores:
         """A word that a whole document is about need not be repeated in the passage."""
+        term = found.term
 
         def level(document: Document) -> float:
-            if document.id in found.named or (
-                found.term.role is Role.CODE and len(document.outline) < 60 and document.id in found.on_cover
-            ):
+            short = len(document.outline) < SHORT_DOCUMENT
+            if document.id in found.named or (term.role is Role.CODE and short and document.id in found.on_cover):
                 return 1.0
-            if (
-                document.id in found.on_cover
-                and (found.term.proper or found.term.kinds & {"maker", "machine"})
-                and len(document.outline) > 60
-            ):
-                return 0.8
+            if "maker" in term.kinds and found.within(document):
+                return 1.0
+            if document.id in found.on_cover and (term.proper or "machine" in term.kinds):
+                return 0.6
             return min(0.6, 3 * found.counts.get(document.id, 0) / (len(document.outline) + 60))
 
-        return np.repeat([level(one) for one in self._documents], [len(one.outline) for one in self._documents]).astype(
-            np.float32
-        )
+        return self._by_document([level(one) for one in self._documents])
 
     def _spread(self, body: Scores) -> Scores:
         """What a passage's neighbours under the same heading lend it. Other rows of a table are other things."""
@@ -144,3 +153,16 @@ def _weight(found: Presence, in_scope: int, total: int) -> float:
     if not count and not in_scope and not found.named:
         rarity *= 0.8 if term.kinds & {"part", "property", "machine", "substance"} else 0.45
     return rarity * term.emphasis * (1.4 if term.role in (Role.CODE, Role.SIZE) else 1)
+
+
+def is_variant(term: Term, document: Document) -> bool:
+    """Whether it names one model of the range that the document covers, most of which holds for them all."""
+    if term.role is not Role.CODE:
+        return term.role is Role.SIZE
+    names, family = document.identity.names, re.match(r"[a-z]{2,}", term.text)
+    return bool(family and has(names, tokens(family[0]))) and not has(names, tokens(term.text))
+
+
+def _by_unit(term: Term) -> float:
+    """A value in N·m is a torque, but not every length is a stroke."""
+    return 0.7 if "asked" in term.kinds or not term.units & {"length", "time"} else 0.25

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import tomllib
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from local_tools.documents.tokens import tokens
 from local_tools.documents.wording import FOLDER, listed, word_file
 from local_tools.language.glossary import glossary, pieces_of
 
-SAME, KIN, NEAR = 0.9, 0.75, 0.45  # how much another word counts for the one that was asked
+SAME, KIN, NEAR, ECHO = 0.9, 0.75, 0.45, 0.25  # how much another word counts for the one that was asked
 _GLOSSARY_KINDS = {"maker": "maker", "machine": "machine", "spare": "part", "chemical": "part", "reading": "property"}
 
 
@@ -82,7 +82,16 @@ def in_glossary(text: str) -> bool:
 def sense_of(text: str) -> Sense | None:
     own = lexicon().sense(tokens(text))
     if own and own.colloquial:
-        return own
+        # It may yet have been meant word for word.
+        pieces = [piece for piece in text.split() if piece != text and tokens(piece) not in lexicon().empty]
+        plain = [
+            other
+            for piece in pieces
+            if (sense := lexicon().sense(tokens(piece)))
+            for other, weight in sense.others.items()
+            if weight == SAME
+        ]
+        return replace(own, others=dict.fromkeys([*plain, *map(tokens, pieces)], NEAR) | own.others)
     shared = glossary()
     meanings = shared.senses(pieces_of(text))
     # The glossary has every sense that a word has on any floor, so beside the lexicon's own it counts for less.

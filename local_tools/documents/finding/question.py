@@ -10,9 +10,9 @@ from enum import Enum, auto
 from functools import cache
 from itertools import accumulate
 
-from local_tools.documents.finding.lexicon import KIN, NEAR, in_glossary, lexicon, parts_of, sense_of
+from local_tools.documents.finding.lexicon import ECHO, KIN, NEAR, SAME, in_glossary, lexicon, parts_of, sense_of
 from local_tools.documents.measures import measures
-from local_tools.documents.tokens import TOKEN, tokens
+from local_tools.documents.tokens import TOKEN, has, tokens
 from local_tools.documents.wording import word_file
 from local_tools.language.normalise import HAN, fold
 
@@ -40,8 +40,13 @@ class Term:
     units: frozenset[str] = frozenset()
     emphasis: float = 1.0
     scattered: str | None = None  # an FTS5 expression for its parts, where a passage has them apart
-    proper: bool = False  # written as a name
+    capitalised: bool = False
     inherited: bool = False
+
+    @property
+    def proper(self) -> bool:
+        """Written as a name or a code, and no word that is known."""
+        return self.capitalised and not self.kinds and self.emphasis == 1
 
     @property
     def exact(self) -> re.Pattern[str]:
@@ -52,11 +57,6 @@ class Term:
         )
         start = r"(?<![a-z0-9])" if self.text[0].isalpha() else r"(?<![\d.])"
         return re.compile(start + r"[-_. ]{0,3}".join(pieces) + r"(?!\d|\.\d)")
-
-    @property
-    def shape(self) -> str:
-        """What it shares with the codes that could stand in its place."""
-        return "size" if self.role is Role.SIZE else re.sub(r"\d+", "#", tokens(self.text))
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,16 @@ class Question:
     @property
     def units(self) -> frozenset[str]:
         """The dimensions that the value asked for may have."""
-        asked = [term for term in self.terms if term.units]
+        asked = [
+            term
+            for term in self.terms
+            if term.units and ("asked" in term.kinds or not self.asks & {"permission", "procedure"})
+        ]
         own = [term for term in asked if not term.inherited] or asked
         # In "how long at this temperature", the question word decides.
-        return next((term.units for term in own if "asked" in term.kinds), own[-1].units if own else frozenset())
+        return frozenset[str]().union(
+            *(term.units for term in [term for term in own if "asked" in term.kinds] or own[-1:])
+        )
 
     def after(self, earlier: Question) -> Question:
         """As a follow-up: it keeps the earlier terms that it does not replace."""
@@ -97,22 +103,52 @@ def asking(name: str) -> re.Pattern[str]:
     return re.compile("|".join(word_file("asking")["patterns"][name].values()), re.IGNORECASE)
 
 
-def understand(text: str) -> Question:
-    folded = fold(text)
+def understand(text: str, titles: str = "") -> Question:
+    """`titles` are the tokens of the documents' names, among which are words that no dictionary has."""
+    folded = asking("parted_verb").sub(_rejoined, fold(text))
     names = _capitalised(text)
     terms: list[Term] = []
     at = 0
     for found in _FIGURED.finditer(folded):
         if found.start() >= at:
             term, end = _figured(found, folded)
-            terms += [*_words(folded[at : found.start()], names), term]
+            terms += [*_words(folded[at : found.start()], names, titles), term]
             at = end
-    terms += _words(folded[at:], names)
-    distinct = tuple({term.text: term for term in terms}.values())[:MOST_TERMS]
+    terms += _words(folded[at:], names, titles)
+    distinct = _distinct(terms[: 3 * MOST_TERMS])[:MOST_TERMS]
     asks = (
-        name for name in ("follow_up", "refers_back", "procedure", "trouble", "records") if asking(name).search(folded)
+        name
+        for name in ("follow_up", "refers_back", "procedure", "permission", "trouble", "records")
+        if asking(name).search(folded)
     )
-    return Question(folded, distinct, asks=frozenset(asks))
+    return Question(fold(text), distinct, asks=frozenset(asks))
+
+
+def _distinct(terms: list[Term]) -> tuple[Term, ...]:
+    """A thing that is said twice, in whatever words, counts once."""
+    kept: list[Term] = []
+    for term in terms:
+        strong = {form for form, weight in term.forms.items() if weight >= SAME}
+        same = next(
+            (
+                one
+                for one in kept
+                if one.text == term.text
+                or (strong and strong == {form for form, weight in one.forms.items() if weight >= SAME})
+            ),
+            None,
+        )
+        if same is None:
+            kept.append(term)
+        else:
+            kept[kept.index(same)] = replace(same, kinds=same.kinds | term.kinds)
+    return tuple(kept)
+
+
+def _rejoined(found: re.Match[str]) -> str:
+    """ "Take the pump apart" as "take apart the pump"."""
+    verb = f"{found[1]} {found[3]}"
+    return f"{verb} {found[2]}" if tokens(verb) in lexicon() else found[0]
 
 
 def _capitalised(text: str) -> set[str]:
@@ -121,6 +157,8 @@ def _capitalised(text: str) -> set[str]:
     if text.isupper() and not HAN.search(text):
         return set()
     found = re.finditer(r"[A-Za-z]{2,}", text)
+    if HAN.search(text):
+        return {word[0].casefold() for word in found}
     return {
         word[0].casefold()
         for word in found
@@ -137,9 +175,9 @@ def _figured(found: re.Match[str], question: str) -> tuple[Term, int]:
         forms = {f"{tokens(number[0])} {unit}": 1.0 for unit in ("inch", "in", "英 寸", "寸")}
         return Term(number[0], Role.SIZE, forms), found.start() + number.end() + size.end()
     quantity = (
-        number
+        (number
         and not text.startswith("0x")
-        and next(measures((text + rest).upper()), None)
+        and next(measures((text + rest).upper()), None))
         or next(measures(text + rest), None)
     )
     if number and quantity and (text + rest).startswith(fold(quantity.text)) and not re.fullmatch(r"\d[a-z]", text):
@@ -152,11 +190,13 @@ def _figured(found: re.Match[str], question: str) -> tuple[Term, int]:
     return Term(text, Role.NUMBER, {tokens(text): 1.0}, emphasis=0.7 if len(text) > 1 else 0.4), found.end()
 
 
-def _words(text: str, names: set[str]) -> Iterator[Term]:
+def _words(text: str, names: set[str], titles: str) -> Iterator[Term]:
     known = lexicon()
     for clause in _CLAUSE.findall(text):
-        for word in _segments(clause):
+        for word in _segments(clause, titles):
             key = tokens(word)
+            if asking("counted").fullmatch(word):
+                continue
             if key not in known.empty or (word in names and len(word) == 2 and word not in ("ok", "no")):
                 yield _word(word, key, word in names)
 
@@ -173,11 +213,16 @@ def _word(word: str, key: str, capitalised: bool) -> Term:
         if other not in lexicon().empty
     }
     forms[key] = KIN if sense and sense.colloquial else 1.0
+    if capitalised and len(word) < 4:
+        forms[" ".join(word)] = 1.0  # the letters of a segment display are often set apart
     kinds = sense.kinds if sense else frozenset()
     if sense and sense.colloquial and sense.units:
         kinds |= {"asked"}
         forms[key] = NEAR
     pieces = key.split()
+    if HAN.fullmatch(word) and len(pieces) > 1 and key not in lexicon():
+        # Chinese words of like meaning tend to share a character.
+        forms = {piece: ECHO for piece in pieces if piece not in lexicon().empty} | forms
     scattered = None
     if len(pieces) > 1 and not (sense and sense.colloquial):
         scattered = "NEAR({}, {})".format(" ".join(f'"{piece}"' for piece in pieces), 4 + len(pieces))
@@ -192,11 +237,11 @@ def _word(word: str, key: str, capitalised: bool) -> Term:
         sense.units if sense else frozenset(),
         emphasis=0.3 if slight else 0.5 if single and key not in lexicon() else 1.0,
         scattered=scattered,
-        proper=capitalised and not slight and not sense,
+        capitalised=capitalised,
     )
 
 
-def _segments(clause: str) -> list[str]:
+def _segments(clause: str, titles: str) -> list[str]:
     """The clause in the fewest words, preferring those that the lexicon knows."""
     spans = [found.span() for found in TOKEN.finditer(clause)]
     usual: set[tuple[int, int]] = set()
@@ -225,6 +270,8 @@ def _segments(clause: str) -> list[str]:
                 cost = 1.0 if word.isascii() or span in usual or end - start > 1 else 1.2
             elif span in usual and end - start > 1:
                 cost = 1.15 if end - start == 2 else 1.85
+            elif 1 < end - start < 4 and HAN.fullmatch(word) and has(titles, key):
+                cost = 1.1 * (end - start) - 0.3
             elif end - start == 1:
                 cost = 1.3
             else:

@@ -7,35 +7,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlite_utils import Database
 
 from local_tools.documents.content import Kind, Passage
-from local_tools.documents.finding.evidence import Evidence, Scores
+from local_tools.documents.finding.evidence import Evidence, Scores, is_variant
 from local_tools.documents.finding.meaning import Meaning
 from local_tools.documents.finding.question import Question, Role, Term, asking
 from local_tools.documents.finding.scope import Presence
 from local_tools.documents.index import Document, Index, passages
-from local_tools.documents.tokens import has, tokens
+from local_tools.documents.tokens import with_ranges
 from local_tools.documents.wording import pattern
 from local_tools.language.normalise import fold
 
 BY_KEYWORD, BY_MEANING, RERANKED = 50, 30, 12
 WEIGHTS = {
-    "cover": 6.0,  # the question's terms, in the passage or around it
-    "own": 1.0,  # in the passage itself
+    "cover": 9.0,  # the question's terms, in the passage or around it
+    "rest": 2.0,  # those of them that the whole document is not about
+    "own": 1.8,  # in the passage itself
     "label": 1.0,  # in what it starts with
-    "heading": 0.5,
+    "heading": 1.6,
     "pairs": 1.0,
-    "value": 1.0,  # it states a value of the kind asked for
-    "defines": 2.0,  # it starts with the code asked about
+    "value": 2.8,  # it states a value of the kind asked for
+    "defines": 2.5,  # it starts with the code asked about
     "document": 2.0,  # its document is about what the question is
-    "bulk": -0.3,
-    "title": -0.3,
+    "bulk": -0.15,
+    "title": -0.1,
+    "title_for_value": -1.0,
     "rival": -2.0,  # it is about another model or size
-    "remedy": 0.7,  # trouble is asked about, and it gives a cause or a cure
+    "remedy": 1.3,  # trouble is asked about, and it gives a cause or a cure
+    "rule": 1.5,  # leave is asked for, and it allows or forbids
+    "steps": 0.4,  # how to do something is asked, and it is a step or heads some
     "pointer": -0.7,  # it only says where to look
-    "meaning": 7.0,
-    "reranker": 2.0,
+    "meaning": 9.5,
+    "reranker": 2.3,
 }
 
 
@@ -63,7 +68,7 @@ def rank(
 ) -> list[Candidate]:
     signs = _keyword_signs(evidence, found, index)
     keyword = sum(WEIGHTS[name] * values for name, values in signs.items())
-    allowed = _with_codes(evidence, index) & (evidence.outline["page"] == page if page else True)
+    allowed = _with_codes(evidence) & (evidence.outline["page"] == page if page else True)
     places = np.flatnonzero(allowed)
     chosen = set(places[np.argsort(-np.asarray(keyword)[places], kind="stable")[:BY_KEYWORD]].tolist())
     if len(places) > BY_KEYWORD:
@@ -98,6 +103,7 @@ def _keyword_signs(evidence: Evidence, found: Sequence[Presence], index: Index) 
     about = np.array([[_aboutness(one, file, index) for file in files.tolist()] for one in found], np.float32)
     return {
         "cover": evidence.share(evidence.cover),
+        "rest": evidence.share(np.maximum(evidence.around, evidence.cover * (evidence.subject == 0)), of_subject=False),
         "own": evidence.share(evidence.own, of_subject=False),
         "label": evidence.share(evidence.label, of_subject=False),
         "heading": evidence.share(evidence.heading, of_subject=False),
@@ -106,7 +112,8 @@ def _keyword_signs(evidence: Evidence, found: Sequence[Presence], index: Index) 
         "defines": defined.max(axis=0, initial=0),
         "document": (evidence.weights @ about / evidence.weights.sum())[file_of],
         "bulk": np.log1p(evidence.outline["bulk"] / 200).astype(np.float32),
-        "title": (evidence.outline["kind"] == Kind.HEADING).astype(np.float32),
+        "title": (headings := (evidence.outline["kind"] == Kind.HEADING).astype(np.float32)),
+        "title_for_value": headings * evidence.value.any(),
     }
 
 
@@ -117,31 +124,18 @@ def _aboutness(found: Presence, file: int, index: Index) -> float:
     return 0.3 * bool(count) + min(0.7, 10 * count / (len(index.documents[file].outline) + 60))
 
 
-def is_variant(term: Term, document: Document) -> bool:
-    """Whether it names one model of the range that the document covers, most of which holds for them all."""
-    letters = re.match(r"[a-z]{2,}", term.text)
-    return term.role is Role.SIZE or (
-        term.role is Role.CODE and bool(letters) and has(document.identity.names, tokens(letters[0] if letters else ""))
-    )
-
-
-def _with_codes(evidence: Evidence, index: Index) -> np.ndarray:
+def _with_codes(evidence: Evidence) -> NDArray[np.bool_]:
     """The passages that have the codes asked about: every one in or around them, and one at least in them."""
-    files, file_of = np.unique(evidence.files, return_inverse=True)
-    allowed, needed, placed = (np.full(len(evidence.ids), start) for start in (True, False, False))
-    for at, term in enumerate(evidence.terms):
-        if term.role is Role.CODE:
-            variant = np.array([is_variant(term, index.documents[file]) for file in files.tolist()])[file_of]
-            binding = ~variant & (evidence.subject[at] < 1)
-            allowed &= ~binding | (evidence.cover[at] > 0.19) & (evidence.around[at] > 0) | term.inherited
-            needed |= binding
-            placed |= binding & (evidence.placed[at] > 0)
-    return allowed & (placed | ~needed)
+    codes = np.array([term.role is Role.CODE for term in evidence.terms])[:, None]
+    inherited = np.array([term.inherited for term in evidence.terms])[:, None]
+    binding = codes & ~evidence.variants & (evidence.subject < 1)
+    near = (~binding | inherited | (evidence.around > 0)).all(axis=0)
+    return np.asarray(near & ((binding & (evidence.placed > 0)).any(axis=0) | ~binding.any(axis=0)))
 
 
 def _codes_are_exact(candidate: Candidate, evidence: Evidence) -> bool:
     """The index takes "5 m 12" for M12; the text itself does not."""
-    text = fold(" ".join([*candidate.passage.headings, candidate.passage.text]))
+    text = fold(with_ranges(" ".join([*candidate.passage.headings, candidate.passage.text])))
     return all(
         term.exact.search(text)
         for at, term in enumerate(evidence.terms)
@@ -153,15 +147,16 @@ def _reading_signs(passage: Passage, question: Question, document: Document) -> 
     context = fold(" ; ".join([*passage.headings[-3:], passage.text]))
     troubled = "trouble" in question.asks or any("symptom" in term.kinds for term in question.terms)
     return {
-        "rival": float(
-            any(
-                _has_rival(term, context)
-                for term in question.terms
-                if is_variant(term, document) and not has(document.identity.names, tokens(term.text))
-            )
-        ),
+        "rival": float(any(_has_rival(term, context) for term in question.terms if is_variant(term, document))),
         "remedy": float(troubled and bool(pattern("remedy").search(context))),
-        "pointer": float(len(passage.text) < 160 and bool(pattern("pointer").search(passage.text))),
+        "rule": float("permission" in question.asks and bool(pattern("rule").search(passage.text))),
+        "steps": float(
+            "procedure" in question.asks and not question.units and passage.kind in (Kind.STEP, Kind.HEADING)
+        ),
+        "pointer": float(
+            len(passage.text) < 160
+            and bool(pattern("pointer").search(passage.text) or pattern("caption").match(passage.text))
+        ),
     }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from sqlite_utils import Database
@@ -12,7 +13,7 @@ from local_tools.documents.finding.lexicon import KIN
 from local_tools.documents.finding.question import Role, Term
 from local_tools.documents.index import Document, matching
 from local_tools.documents.schema import PLACE_BITS
-from local_tools.documents.tokens import has
+from local_tools.documents.tokens import has, tokens
 
 _SUBJECTS = {"machine", "substance"}
 
@@ -42,8 +43,10 @@ class Presence:
             return self.named
         if term.role is not Role.WORD or term.emphasis < 1:
             return frozenset()
-        if term.kinds & {"substance", "maker"}:
-            return self.named | (self.on_cover if "maker" in term.kinds else frozenset())
+        if "maker" in term.kinds:
+            return self.named | self.on_cover | frozenset(self.counts)
+        if "substance" in term.kinds:
+            return self.named
         elsewhere = sum(count for document, count in self.counts.items() if document not in self.named)
         return self.named if not term.kinds and elsewhere <= 0.15 * sum(self.counts.values()) else frozenset()
 
@@ -70,7 +73,9 @@ class Scope:
 
 
 def settle(found: Sequence[Presence], documents: list[Document], focus: frozenset[int], *, pinned: bool) -> Scope:
-    named = _most_named([one.names_outright for one in found if not one.term.inherited])
+    own = [one for one in found if not one.term.inherited]
+    phrases = [_named_together(first, second, documents) for first, second in pairwise(own)]
+    named = _most_named([one.names_outright for one in own] + phrases)
     followed = [one for one in documents if one.id in focus]
     if named and focus & named and len(named) > 1:
         named &= focus
@@ -83,6 +88,14 @@ def settle(found: Sequence[Presence], documents: list[Document], focus: frozense
             return Scope([], settled, (one.term,))
         candidates = kept
     return Scope(candidates, settled)
+
+
+def _named_together(first: Presence, second: Presence, documents: list[Document]) -> frozenset[int]:
+    """The manuals whose name has these two everyday words side by side, as a make of machine often has."""
+    if not (first.term.capitalised and second.term.capitalised):
+        return frozenset()
+    phrase = tokens(f"{first.term.text} {second.term.text}")
+    return frozenset(one.id for one in documents if has(one.identity.names, phrase))
 
 
 def _most_named(namings: list[frozenset[int]]) -> frozenset[int]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
+from local_tools.documents.content import SHORT_DOCUMENT
 from local_tools.documents.finding.evidence import Evidence
 from local_tools.documents.finding.meaning import Meaning
 from local_tools.documents.finding.question import Question, Role, Term, asking, understand
@@ -69,12 +70,12 @@ def read_request(ctx: ToolContext, index: Index, text: str, earlier: list[str], 
         ]:
             text, documents = text.replace(revision[0], " "), older
     page = asking("page").search(text)
-    question = understand(text.replace(page[0], " ") if page else text)
+    question = understand(text.replace(page[0], " ") if page else text, index.titles)
     followed = frozenset(one.id for one in documents if str(one.path) in files)
     if followed and _follows_up(question):
-        before = understand(_plain(ctx, earlier[0])) if earlier else None
+        before = understand(_plain(ctx, earlier[0]), index.titles) if earlier else None
         for later in earlier[1:]:
-            before = understand(_plain(ctx, later)).after(before) if before else None
+            before = understand(_plain(ctx, later), index.titles).after(before) if before else None
         question = question.after(before) if before else question
     return Request(question, documents, followed, pinned, passage, int(page[1] or page[2]) if page else None)
 
@@ -117,11 +118,21 @@ def search(ctx: ToolContext, db: Database, index: Index, request: Request) -> Se
         request.question = question = Question(question.text, tuple(one.term for one in found), asks=question.asks)
     scope = settle(found, documents, frozenset() if elsewhere else request.followed, pinned=request.pinned)
     result = Search(request, found, scope)
-    if scope.documents:
+    if scope.documents and not (
+        "records" in question.asks
+        and not any(one.names_outright or (one.named and _subject(one)) or one.term.role is Role.CODE for one in own)
+    ):
         total = sum(len(one.outline) for one in documents)
         result.evidence = evidence = Evidence(db, question, found, scope.documents, total)
         if scope.settled or evidence.share(evidence.cover).max() >= LEAST_COVER:
-            meaning = Meaning(ctx, db, _without_names(question, [one.term for one in found if one.names_outright]))
+            meaning = Meaning(
+                ctx,
+                db,
+                _without_names(
+                    question,
+                    _names(found, evidence, index),
+                ),
+            )
             result.candidates = rank(db, index, question, found, evidence, meaning, request.page)
     return result
 
@@ -134,9 +145,22 @@ def _well_known(found: Presence, documents: frozenset[int]) -> bool:
     return not found.names_outright and any(found.counts.get(one, 0) > 3 for one in documents)
 
 
+def _names(found: list[Presence], evidence: Evidence, index: Index) -> list[Term]:
+    """The terms that only say which manual or which model is meant."""
+    likeliest = index.documents[int(evidence.files[evidence.share(evidence.cover).argmax()])]
+    manual = len(likeliest.outline) >= SHORT_DOCUMENT
+    return [
+        one.term
+        for at, one in enumerate(found)
+        if one.names_outright
+        or evidence.variants[at].any()
+        or (manual and likeliest.id in one.named and not one.term.kinds & {"action", "safety", "symptom"})
+    ]
+
+
 def _without_names(question: Question, names: list[Term]) -> str:
     """Within a machine's own manual, its name only draws the cover page and the preface."""
     text = f"{question.earlier} {question.text}"
     for term in names:
-        text = text.replace(term.text, " ")
+        text = re.sub(rf"{term.exact.pattern}(?:{asking('size').pattern.replace('^', '')})?", " ", text)
     return " ".join(text.split()) or question.text

@@ -9,19 +9,23 @@ import numpy as np
 
 from local_tools.documents.finding.question import Role, Term
 from local_tools.documents.finding.ranking import Candidate
+from local_tools.documents.finding.scope import Presence
 from local_tools.documents.finding.search import Search
 
 SURE, PLAUSIBLE = 0.5, 0.2
-BIAS = -4.0
+BIAS = -5.0
 WEIGHTS = {
-    "cover": 4.0,  # the question's terms that the quotation accounts for
-    "meaning": 3.0,
-    "lead": 2.0,  # how far it stands out from passages elsewhere
-    "settled": 0.5,  # the question says which machine
-    "defines": 1.0,
-    "gap": -2.0,  # a part or a property that was asked about is not in it
-    "absent": -2.0,  # nor anywhere in the document
-    "no_value": -1.5,  # a value was asked for, and it states none of that kind
+    "cover": 2.8,  # the question's terms that the quotation accounts for
+    "meaning": 1.2,
+    "lead": 3.0,  # how far it stands out from passages elsewhere
+    "settled": 2.2,  # the question says which machine
+    "defines": 0.8,
+    "gap": -3.2,  # a part or a property that was asked about is not in it
+    "absent": -2.6,  # nor anywhere in the document
+    "no_property": -0.8,
+    "reranker": 1.4,
+    "no_such_value": -2.0,
+    "no_value": -1.8,  # a value was asked for, and it states none of that kind
     "rival": -2.0,
     "records": -2.5,  # the question is about what happened, which is the tables' business
 }
@@ -46,32 +50,57 @@ def unaccounted(search: Search, best: Candidate, quoted: Collection[int]) -> lis
     ]
 
 
+def lead(search: Search, quoted: Collection[int]) -> float:
+    """The chance that the answer is among the quoted passages, if it is among the candidates at all."""
+    odds = {one.id: math.exp(one.score - search.candidates[0].score) for one in search.candidates}
+    return sum(odds.get(one, 0) for one in quoted) / sum(odds.values())
+
+
 def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str, float]:
     evidence, question = search.evidence, search.request.question
     assert evidence
     cover = term_cover(search, best, quoted)
-    weights = evidence.weights * (1 - 0.75 * evidence.subject[:, best.place])
+    weights = evidence.weights * (1 - 0.9 * evidence.subject[:, best.place])
     lacking = unaccounted(search, best, quoted)
     concrete = [
         one for one in search.found if one.term in lacking and one.term.kinds & _CONCRETE and not one.term.inherited
     ]
-    odds = [(one.id in quoted, math.exp(one.score - best.score)) for one in search.candidates]
     stated = evidence.value[np.searchsorted(evidence.ids, list(quoted))].any()
+
+    def share(missing: list[Presence]) -> float:
+        return float(weights[[one in missing for one in search.found]].sum() / weights.sum())
+
     return {
         "cover": float(weights @ cover / weights.sum()),
         "meaning": best.signs["meaning"],
-        "lead": sum(odd for within, odd in odds if within) / sum(odd for _, odd in odds),
-        "settled": float(
-            search.scope.settled
-            or any(best.document.id in one.named and one.term.kinds & _CONCRETE for one in search.found)
-        ),
+        "lead": lead(search, quoted),
+        "settled": float(search.scope.settled or _names_its_subject(search, best)),
+        "no_such_value": float(bool(question.units) and not evidence.value.any()),
         "defines": best.signs["defines"],
-        "gap": float(bool(concrete)),
-        "absent": float(any(not one.within(best.document) for one in concrete)),
+        "gap": share(concrete),
+        "absent": share([one for one in search.found if one.term in lacking and not one.within(best.document)]),
+        "no_property": float(any("property" in one.term.kinds for one in concrete)),
+        "reranker": best.signs.get("reranker", 0.6),
         "no_value": float(bool(question.units) and not stated),
         "rival": best.signs["rival"],
         "records": float("records" in question.asks),
     }
+
+
+def _names_its_subject(search: Search, best: Candidate) -> bool:
+    """Whether the question has what the document or the chapter is about, or a code that the passage has."""
+    assert search.evidence
+    headed = search.evidence.headed[:, best.place] > 0.7
+    return any(
+        (best.document.id in one.named and one.term.emphasis == 1 and bool(one.term.kinds & _CONCRETE))
+        or (
+            headed[at]
+            and one.term.emphasis == 1
+            and (not one.term.kinds or bool(one.term.kinds & {"machine", "substance"}))
+        )
+        or (one.term.role is Role.CODE and search.evidence.placed[at, best.place] > 0)
+        for at, one in enumerate(search.found)
+    )
 
 
 def confidence(found: dict[str, float]) -> float:

@@ -35,7 +35,7 @@ class Grid:
     rows: list[list[str]]
     page: int | None = None
     boxes: list[Box] = field(default_factory=list)  # by row
-    marked_header: bool = False  # its first row is set apart from the others
+    header_rows: int = 0  # those at the top that are set apart from the others
     edges: tuple[float, ...] = ()  # where its columns start, to know it again on the next page
     scanned: bool = False
 
@@ -72,6 +72,8 @@ def could_head(text: str, longest: int = 110) -> bool:
         bulk(text) <= longest
         and len(re.findall(r"[^\W\d_]", text)) >= 2
         and not text.endswith((".", "。", ";", "；", ",", "，", "!", "！"))
+        and not ("，" in text and bulk(text) > 60)
+        and not text.startswith("*")
         and not pattern("signal").match(text)
         and not pattern("caption").match(text)
     )

@@ -7,8 +7,8 @@ import unicodedata
 from datetime import date
 
 from local_tools.documents.content import Identity, Kind, Passage
-from local_tools.documents.reading.blocks import Reading
-from local_tools.documents.tokens import bulk, is_chinese, tokens
+from local_tools.documents.reading.blocks import Reading, could_head, numbered_rank
+from local_tools.documents.tokens import bulk, is_chinese, tokens, with_ranges
 from local_tools.documents.wording import pattern
 
 _OPENING = 700  # the bulk of text at the start that may say what the document is
@@ -20,7 +20,10 @@ def identify(name: str, reading: Reading, passages: list[Passage]) -> Identity:
     opening = _opening(passages)
     headings = [passage for passage in opening if passage.kind == Kind.HEADING]
     tops = [one.text for one in headings[:4] if len(one.headings) == 1 and not pattern("no_title").search(one.text)]
-    top = tops[0] if tops else ""
+    first_line = [
+        one.text for one in opening[:1] if one.kind == Kind.TEXT and could_head(one.text) and (reading.pages or 0) < 5
+    ]
+    top = next(iter(first_line + [text for text in tops if not numbered_rank(text)]), "")
     stated = "" if pattern("no_title").search(reading.title) else reading.title
     lines = [unicodedata.normalize("NFKC", line) for line in (*(one.text for one in opening), *reading.margins)]
     subjects = [line[found.end() :][:60] for line in lines if (found := pattern("subject").search(line))]
@@ -31,7 +34,7 @@ def identify(name: str, reading: Reading, passages: list[Passage]) -> Identity:
     return Identity(
         title=top or stated or name,
         names=tokens(" ; ".join([pattern("revision").sub(" ", name), top, stated, *subjects, *cover])),
-        cover=tokens(" ; ".join(lines)),
+        cover=tokens(with_ranges(" ; ".join(lines))),
         language="zh" if is_chinese(" ".join(one.text for one in passages[:: 1 + len(passages) // 200])) else "en",
         number=_first("document_number", [name, top, *short[:8]]),
         revision=_first("revision", [name, *lines]),

@@ -118,6 +118,11 @@ def _is_contents(sheet: Sheet, pages: int) -> bool:
 
 def _page_parts(sheet: Sheet, usual: float, bookmarks: dict[str, int]) -> Iterator[Block | Grid]:
     grids, lines = find_grids(sheet)
+    lines = [
+        line
+        for line in lines
+        if not (_LEADER.search(line.text) and re.match(r"\d", line.text) and "." * 20 in line.text)
+    ]
     _lift_signals(lines, sheet.across)
     # A table takes its place in the reading order as one tall line.
     stand_ins = [Line("", *bounds(grid.boxes), usual) for grid in grids]
@@ -210,6 +215,8 @@ def _continued_columns(paragraph: _Paragraph, row: list[Line], right: float) -> 
     unfinished = not above.text.endswith((*SENTENCE_END, ":", "："))
     if first.text[0].islower() and unfinished and not re.match(r"\w*\d|\w+[:：]", first.text):
         return places
+    if unfinished and starts_item(columns[0][0].text) and first.x0 > columns[0][0].x0 + 3 and gap < 0.6 * first.size:
+        return places  # hanging beneath its number
     if len(row) > 1 or len(columns) > 1 or first.bold != above.bold or pattern("label").match(first.text):
         return None
     next_word = min(len(first.text.split()[0]), 12) * 0.55 if first.text[0].isascii() else 2
@@ -230,7 +237,15 @@ def _as_heading(block: Block, paragraph: _Paragraph, usual: float, bookmarks: di
         spread = len(paragraph.columns) > 1 and not depth and not large
         if spread or (pattern("label").match(text) and not large and not depth):
             return None
-        if not (large or bold or (depth and size > 0.93)):
+        # OCR cannot tell bold, so there a short line that stands alone is taken for a heading.
+        alone = (
+            block.scanned
+            and len(lines) == 1
+            and 6 < bulk(text) < 40
+            and not starts_item(text)
+            and not re.search(r"\d|[:：]", text)
+        )
+        if not (large or bold or alone or (depth and size > 0.93)):
             return None
     return replace(block, text=text, rank=-round(size, 1) - 0.01 * text.isupper(), depth=depth or marked)
 

@@ -68,7 +68,7 @@ def _parts(element: Any, marker: str = "") -> Iterator[Block | Grid]:
         return
     if element.tag == "table" and not element.xpath(".//table|.//h1|.//h2|.//h3"):  # else it only lays the page out
         yield from (Block(_flat(caption.text_content())) for caption in element.iter("caption"))
-        yield Grid(_rows(element), marked_header=bool(element.xpath("(.//tr)[1][not(td)]")))
+        yield Grid(_rows(element), header_rows=bool(element.xpath("(.//tr)[1][not(td)]")))
         return
     loose = element.text or ""
     start = element.get("start", "1")

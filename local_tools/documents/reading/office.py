@@ -132,7 +132,7 @@ class _Word:
                     text = rows[-1][len(cells)]
                 cells += [text] * min(int(_value(cell, "tcPr/gridSpan") or 1), 64)
             rows.append(cells)
-        yield Grid(rows, marked_header=table.find(f"{W}tr/{W}trPr/{W}tblHeader") is not None)
+        yield Grid(rows, header_rows=table.find(f"{W}tr/{W}trPr/{W}tblHeader") is not None)
         yield from inner
 
 

@@ -10,13 +10,15 @@ from local_tools.answer import Box
 from local_tools.documents.content import Keywords, Kind, Passage
 from local_tools.documents.measures import measures, units_named
 from local_tools.documents.reading.blocks import BULLET, SENTENCE_END, Block, Grid, join_lines
-from local_tools.documents.reading.rows import Cells, Header, header_of, records, row_text
-from local_tools.documents.tokens import bulk, tokens
+from local_tools.documents.reading.rows import Cells, Header, gathered, header_of, records, row_text
+from local_tools.documents.tokens import bulk, tokens, with_ranges
 from local_tools.documents.wording import pattern
 
-LONGEST_PASSAGE = 520
+LONGEST_PASSAGE = 360
 LONGEST_CELL = 700
-_SENTENCE_BREAK = re.compile(r"(?<=[。！？；])|(?<=[a-z)\]][.!?]) (?=[A-Z(])| (?=• )")
+_SENTENCE_BREAK = re.compile(
+    r"(?<=[。！？；．])(?!\d)|(?<=[\u4e00-\u9fff)][.]) ?(?=[\u4e00-\u9fff])|(?<=[a-z)\]][.!?]) (?=[A-Z(])| (?=• )"
+)
 _LABEL = re.compile(r"(.{1,48}?)\s*(?:[:：|]| [-–—] )")
 
 
@@ -45,8 +47,7 @@ class Cutter:
             elif part.rank is not None:
                 self._add_heading(part)
             else:
-                for text in pieces(part.text, LONGEST_PASSAGE):
-                    self._add(_kind(part.text, text), text, part, part.boxes)
+                self._add_text(part.text, part, part.boxes)
 
     def _add(
         self,
@@ -56,6 +57,7 @@ class Cutter:
         boxes: list[Box],
         cells: Cells = (),
         under: tuple[str, ...] = (),
+        runs_on: bool = False,
     ) -> None:
         self.passages.append(
             Passage(
@@ -67,17 +69,35 @@ class Cutter:
                 boxes=tuple(boxes),
                 cells=cells,
                 scanned=part.scanned,
+                runs_on=runs_on,
             )
         )
 
+    def _add_text(self, text: str, part: Block | Grid, boxes: list[Box], under: tuple[str, ...] = ()) -> None:
+        """A long paragraph's later pieces stay under the label that it starts with."""
+        label = _LABEL.match(text) if pattern("label").match(text) and not pattern("signal").match(text) else None
+        for at, piece in enumerate(pieces(text, LONGEST_PASSAGE)):
+            self._add(
+                _kind(text, piece),
+                piece,
+                part,
+                boxes,
+                under=(*under, label[1]) if label and at else under,
+                runs_on=at > 0,
+            )
+
     def _add_heading(self, block: Block) -> None:
         text = pattern("continued").sub("", block.text).strip()
-        if not text or (block.page and any(one.text == text and one.page != block.page for one in self._headings)):
-            return  # repeated at the top of each of its pages
-        self._headings = [*_above(block, self._headings), replace(block, text=text)]
-        self._section += 1
-        self._header = None
-        self._add(Kind.HEADING, text, block, block.boxes)
+        same = [at for at, one in enumerate(self._headings) if one.text == text and one.page != block.page]
+        if same and block.page:
+            # A chapter's heading, repeated atop each of its pages. A minor heading from pages back is over by now.
+            recent = [one for one in self._headings[same[0] + 1 :] if one.depth or (one.page or 0) >= block.page - 1]
+            self._headings[same[0] + 1 :] = recent
+        elif text:
+            self._headings = [*_above(block, self._headings), replace(block, text=text)]
+            self._section += 1
+            self._header = None
+            self._add(Kind.HEADING, text, block, block.boxes)
 
     def _add_grid(self, grid: Grid, caption: tuple[str, ...]) -> None:
         if not any(map(any, grid.rows)):
@@ -91,16 +111,12 @@ class Cutter:
                 self.tables.append(Table(titles, grid.page, [list(header.names)]))
             self.tables[-1].rows += grid.rows[header.depth :]
         banner: tuple[str, ...] = ()
-        for at, row in enumerate(grid.rows):
-            boxes = grid.boxes[at : at + 1]
+        for at, row, boxes in gathered(grid):
             filled = set(row) - {""}
-            if at and row == grid.rows[at - 1]:
-                continue
             if len(filled) == 1:
                 text = filled.pop()
                 banner = (text,) if bulk(text) < 50 and len(row) > 1 and row[0] == row[1] else banner
-                for piece in pieces(text, LONGEST_PASSAGE):
-                    self._add(_kind(text, piece), piece, grid, boxes, under=caption)
+                self._add_text(text, grid, boxes, caption)
             elif at >= header.depth or header.depth == len(grid.rows):
                 for record in records(row, header):
                     for cells in _shortened(record):
@@ -110,6 +126,8 @@ class Cutter:
 def _above(heading: Block, open_headings: list[Block]) -> list[Block]:
     """The open headings that a new one falls under. Stated depths decide, and type decides the rest."""
     kept = list(open_headings)
+    if heading.depth == 1 and (heading.page or 0) > 4:
+        return []
     if heading.depth:
         sibling = next((at for at, one in enumerate(kept) if one.depth and one.depth >= heading.depth), len(kept))
         kept = kept[:sibling]
@@ -187,6 +205,8 @@ def _shortened(cells: Cells) -> Iterator[Cells]:
 
 
 def dimensions(passage: Passage) -> set[str]:
+    if passage.kind == Kind.HEADING:
+        return set()
     found = {dimension for measure in measures(passage.text) for dimension in measure.dimensions}
     if any(value[:1].isdigit() for _, value in passage.cells):  # its unit may be in a header, or a cell of its own
         found |= units_named(" ".join(f"{name} {value if len(value) < 30 else ''}" for name, value in passage.cells))
@@ -205,7 +225,7 @@ def keywords(passage: Passage) -> Keywords:
         label = body if passage.kind == Kind.HEADING else found[1] if found else ""
     return Keywords(
         label=tokens(label),
-        body=tokens(body),
+        body=tokens(with_ranges(body)),
         columns=tokens(" ; ".join(name for name, _ in passage.cells)),
         heading=tokens(" ".join(passage.headings[-1:])),
         chapter=tokens(" ; ".join(passage.headings[:-1])),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,9 @@ from local_tools.library.shelf import Progress, Unreadable
 MOST_PAGES = 20_000
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|simhei", re.IGNORECASE)
 _UNMAPPED = re.compile("[\ufffd\x00-\x08\x0e-\x1f]")
+_SYMBOL_FONT = re.compile(r"dings|dingbat", re.IGNORECASE)
+_LOOKALIKE = re.compile("[\u2f00-\u2fd5]")  # radicals, which some fonts give in place of the characters
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _THIN = 3.0  # points: a filled shape no thicker is a rule
 
 
@@ -88,7 +92,11 @@ def _line(line: dict[str, Any]) -> Line | None:
     inked = [span for span in line["spans"] if span["text"].strip()]
     if not inked:
         return None
-    text = " ".join("".join(map(_span_text, line["spans"])).split())
+    text = ""
+    # What is printed twice, to look bold, is read once.
+    for span in {(span["text"], round(span["bbox"][0] / 3)): span for span in line["spans"]}.values():
+        text += _span_text(span, text)
+    text = " ".join(text.split())
     main = max(inked, key=lambda span: len(span["text"]))
     bold = all(
         span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"])
@@ -100,14 +108,14 @@ def _line(line: dict[str, Any]) -> Line | None:
     return Line(text, left, baseline - 0.85 * size, right, baseline + 0.2 * size, round(size, 1), bold)
 
 
-def _span_text(span: dict[str, Any]) -> str:
+def _span_text(span: dict[str, Any], before: str) -> str:
     text: str = span["text"]
-    if "dings" in span["font"].lower() or "dingbat" in span["font"].lower():
+    if _SYMBOL_FONT.search(span["font"]):
         return "• " if text.strip() else text
-    if span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT and text.strip().isdigit() and len(text) < 3:
+    if span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT and text.strip().isdigit() and before[-1:].isdigit():
         # Left level, a footnote's mark or a power would become one more digit of the number before it.
-        return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return _UNMAPPED.sub("\ufffd", text)
+        return text.translate(_RAISED)
+    return _LOOKALIKE.sub(lambda sign: unicodedata.normalize("NFKC", sign[0]), _UNMAPPED.sub("\ufffd", text))
 
 
 def _cut_at(line: Line, cuts: list[float], words: list[Any]) -> Iterator[Line]:

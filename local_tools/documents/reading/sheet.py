@@ -80,7 +80,7 @@ def _join_touching(row: list[Line]) -> list[Line]:
     for line in row[1:]:
         last = joined[-1]
         gap = line.x0 - last.x1
-        if line.text == last.text and line.x0 - last.x0 < 2:
+        if gap < -line.size and line.text in last.text:
             continue  # printed twice, to look bold
         marker = len(last.text) <= 6 and len(joined) == 1 and sum(map(str.isalpha, last.text)) <= 1
         if gap > (3.5 if marker else 0.9) * line.size:
