@@ -36,6 +36,7 @@ class Turn(QObject):
         self.approval: events.Approval | None = None
         self.stopped = self.reported = False
         self.afresh = False  # whether the questions before it had lapsed
+        self.restricted = False  # whether it was asked with the station unlocked
 
     @property
     def wording(self) -> str:
@@ -44,7 +45,7 @@ class Turn(QObject):
 
 def wording_of(question: str) -> str:
     """Less the place in a document that a tapped choice carries."""
-    return _PLACE.sub("", question)
+    return _PLACE.sub("", question).replace(" , ", ", ")
 
 
 class Conversation(QObject):
@@ -72,6 +73,7 @@ class Conversation(QObject):
         self.talk.player.playing_changed.connect(self.busy_changed)
         self._engine.announced.connect(self._notice)
         station.viewer_left.connect(self.clear)
+        station.locked.connect(self._hide_restricted)
 
     @property
     def is_busy(self) -> bool:
@@ -120,12 +122,17 @@ class Conversation(QObject):
         self._speech = None
         self.talk.player.stop()
 
+    def _hide_restricted(self) -> None:
+        if self._hearing or any(turn.restricted for turn in (*self.turns, *self._waiting)):
+            self.clear()
+
     def _send(self, turn: Turn, request: requests.Question) -> None:
         settle, fail, follow = (partial(method, turn) for method in (self._settle, self._fail, self._follow))
         turn.request = self._engine.send(request, self, settle, fail, follow)
 
     def _add(self, turn: Turn) -> None:
         turn.afresh, self._lapsed = self._lapsed, False
+        turn.restricted = self._station.is_unlocked
         self.has_earlier |= len(self.turns) == KEPT_TURNS
         self.turns.append(turn)
         if turn.answer is None:

@@ -23,6 +23,7 @@ _SETTLED_MS = 60_000
 _LEAVING_MS = 5000
 _SLICE_MS = 15
 _KEPT_ERROR_BYTES = 2000
+_LEAST_GATHER_MS, _MOST_GATHER_MS = 300, 3000
 
 log = logging.getLogger(__name__)
 
@@ -205,8 +206,6 @@ class EngineLink(QObject):
 class Live(QObject):
     """Keeps something on screen current: asks now, and again whenever its subject changes."""
 
-    _GATHER_MS = 300
-
     def __init__(
         self,
         engine: EngineLink,
@@ -220,7 +219,8 @@ class Live(QObject):
         self._engine, self._request, self._show, self._subjects, self._failed = engine, request, show, subjects, failed
         self._asked: int | None = None
         self._stale = False
-        self._soon = QTimer(self, singleShot=True, interval=self._GATHER_MS)
+        self._soon = QTimer(self, singleShot=True, interval=_LEAST_GATHER_MS)
+        self._since_asked = QElapsedTimer()
         self._soon.timeout.connect(self.refresh)
         engine.announced.connect(self._notice)
         engine.started.connect(self.refresh_soon)
@@ -230,6 +230,7 @@ class Live(QObject):
         """Whatever was asked before is dropped, since it may have been for someone else."""
         self._soon.stop()
         self._stale = False
+        self._since_asked.start()
         self._asked = self._engine.send(self._request(), self, self._receive, self._receive)
 
     def refresh_soon(self) -> None:
@@ -246,6 +247,8 @@ class Live(QObject):
         if reply.id != self._asked:
             return
         self._asked = None
+        # What is slow to work out is asked for less often, so that an import keeps most of the machine.
+        self._soon.setInterval(min(max(_LEAST_GATHER_MS, 5 * self._since_asked.elapsed()), _MOST_GATHER_MS))
         if self._stale:
             self._soon.start()
         if not isinstance(reply, events.Failed):

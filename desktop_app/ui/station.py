@@ -17,6 +17,7 @@ _PINS_AGE_MS = 5 * 60_000  # "today" and "this shift" move on though no file cha
 class Station(QObject):
     session_changed = Signal()
     viewer_left = Signal()  # what is on screen may not be for whoever is here now
+    locked = Signal()  # the same worker is here, but may no longer see the supervisors' folders
     settings_changed = Signal()
     pins_changed = Signal()
     news_changed = Signal()  # the notices, or an import's progress
@@ -96,7 +97,9 @@ class Station(QObject):
     def take_session(self, session: events.Session) -> None:
         before, self.session = self.session, session.model_copy(update={"id": None})
         if before and (before.user, before.administrator) != (session.user, session.administrator):
-            self._change_viewer(left=before.user != session.user or before.administrator)
+            self._change_viewer(left=before.user != session.user)
+            if before.administrator and not session.administrator:
+                self.locked.emit()
         if before != self.session:
             self.session_changed.emit()
 

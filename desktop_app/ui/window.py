@@ -60,6 +60,7 @@ class Window(QWidget):
         self._bind_keys()
         self.station.settings_changed.connect(self._follow_settings)
         self.station.viewer_left.connect(self._reset)
+        self.station.locked.connect(self._reset)
         self.conversation.noticed.connect(self._tell)
         self.conversation.busy_changed.connect(self._stir)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_settings)
@@ -121,6 +122,7 @@ class Window(QWidget):
         self.desk.stage.strips.add(Strips(self.desk))
         self.asking = AskScreen(self.desk, self.manage)
         self.asking.composer.box.setText(draft)
+        self.asking.composer.box.textEdited.connect(self._stir)  # an input method sends no keys
         self._layout.addWidget(self.desk.stage)
         self.desk.stage.open(self.asking)
         if section is not None:

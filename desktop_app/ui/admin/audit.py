@@ -35,6 +35,12 @@ def _outcomes() -> dict[str, str]:
         "approved": tr("Approved"),
         "refused": tr("Refused"),
         "unanswered": tr("No reply"),
+        "stopped": tr("Stopped"),
+        "timeout": tr("Timed out"),
+        "background": tr("In the background"),
+        "resting": tr("Resting"),
+        "too_often": tr("Too many tries"),
+        "unconfirmed": tr("Unconfirmed"),
         "wrong_pin": tr("Wrong PIN"),
         "too_many_tries": tr("Too many tries"),
     }

@@ -65,6 +65,9 @@ class Catalogue(Section):
     def _state(self, table: Table) -> str:
         return self._catalogue.states.get(table.key, "answering")
 
+    def _corrected(self, table: Table, column: str = "") -> Json:
+        return self._catalogue.corrections.get(table.key, {}).get(column, {})
+
     def _show(self, table: Table | None) -> None:
         self._open = table
         self._head.clear()
@@ -108,7 +111,8 @@ class Catalogue(Section):
     def _correct_table(self, table: Table) -> None:
         state = self._state(table)
         used = Switch(tr("Answer from this table"), state == "answering")
-        names = Field(tr("Other names for it, with commas between"), longest=1000)
+        aliases = ", ".join(self._corrected(table).get("aliases", ()))
+        names = Field(tr("Other names for it, with commas between"), aliases, longest=1000)
         sheet = Sheet(table.name, fact(tr("Links"), self._links(table)), used, names.captioned(), width=760)
         for conflict in table.conflicts[:_CONFLICTS_SHOWN]:
             sides = (
@@ -137,8 +141,10 @@ class Catalogue(Section):
         unit = Field(tr("Unit"), shown.unit or "", longest=40)
         names = Field(tr("Other names for it, with commas between"), ", ".join(shown.aliases), longest=1000)
         additive = Switch(tr("Its values can be added up"), shown.additive)
-        order = Options(tr("Dates are written"), {"day": tr("Day first"), "month": tr("Month first")}, None)
-        released = Switch(tr("Let workers ask about it"), False, detail=tr("Withheld: it looks personal"))
+        corrected = self._corrected(table, shown.key)
+        first = None if "day_first" not in corrected else "day" if corrected["day_first"] else "month"
+        order = Options(tr("Dates are written"), {"day": tr("Day first"), "month": tr("Month first")}, first)
+        released = Switch(tr("Let workers ask about it"), not shown.withheld, detail=tr("It looks personal."))
         number = shown.role is Role.NUMBER
         parts: list[tuple[QWidget, bool]] = [
             (role, True),
@@ -146,7 +152,7 @@ class Catalogue(Section):
             (names.captioned(), True),
             (additive, number),
             (order, shown.role is Role.DATE),
-            (released, shown.withheld),
+            (released, shown.withheld or "released" in corrected),
         ]
         sheet = Sheet(shown.name, Label(shortened(_contents(shown), 140), "small"), width=760)
         for part, wanted in parts:

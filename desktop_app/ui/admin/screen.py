@@ -18,7 +18,7 @@ from desktop_app.ui.desk import Desk
 from desktop_app.ui.look.theme import px, text_px
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, Scroll, column, row
-from desktop_app.ui.widgets.controls import Action, Button
+from desktop_app.ui.widgets.controls import Action, Button, press_only
 from desktop_app.ui.widgets.stage import Page
 
 
@@ -47,8 +47,6 @@ class AdminScreen(Page):
             Button(name, partial(self._open, number), "tab", icon)
             for number, (name, icon, _) in enumerate(self._sections)
         ]
-        for tab in self.tabs:
-            tab.setCheckable(True)
         menu = column(*self.tabs, gap=2, pad=10)
         menu.spring()
         side = Scroll(menu)
@@ -62,8 +60,7 @@ class AdminScreen(Page):
 
     def _open(self, section: int) -> None:
         self.section = section
-        for number, tab in enumerate(self.tabs):
-            tab.setChecked(number == section)
+        press_only(self.tabs, section)
         self._shown.clear()
         self._shown.add(self._sections[section][2](self._desk))
 

@@ -19,7 +19,7 @@ from desktop_app.ui.look.theme import px
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, Scroll, column, flow, grid, row
 from desktop_app.ui.widgets.chart import ChartView
-from desktop_app.ui.widgets.controls import Action, Button, Label, Switch, Tile, note, symbol
+from desktop_app.ui.widgets.controls import Action, Button, Label, Switch, Tile, note, press_only, symbol
 from desktop_app.ui.widgets.sheets import menu
 from desktop_app.ui.widgets.table import Table
 from local_tools.answer import Chip, Choice, ResultTable, Status
@@ -157,17 +157,17 @@ class AnswerBody(Box):
         if len(views) < 2:
             self.fill(chips, *(make() for _, _, make in views))
         else:
-            shown = Box()
-            tabs = [Button(name, partial(self._view, shown, make), "quiet", icon) for name, icon, make in views]
-            self.fill(row(chips or Box(), *tabs, grow=0, gap=4), shown)
-            for tab in tabs:
-                tab.setCheckable(True)
-                tab.setAutoExclusive(True)
-            tabs[answer.form == "table"].click()
+            self._views, self._shown = [make for _, _, make in views], Box()
+            self._tabs = [
+                Button(name, partial(self._view, number), "quiet", icon) for number, (name, icon, _) in enumerate(views)
+            ]
+            self.fill(row(chips or Box(), *self._tabs, grow=0, gap=4), self._shown)
+            self._view(int(answer.form == "table"))
 
-    def _view(self, shown: Box, make: Callable[[], QWidget]) -> None:
-        shown.clear()
-        shown.add(make())
+    def _view(self, chosen: int) -> None:
+        press_only(self._tabs, chosen)
+        self._shown.clear()
+        self._shown.add(self._views[chosen]())
 
     def _table(self, table: ResultTable) -> QWidget:
         view = Table(tr("Table")).show_table(table).fit_rows(_ROWS_ON_A_CARD)

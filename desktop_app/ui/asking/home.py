@@ -34,6 +34,7 @@ class Home(Box):
         station.pins_changed.connect(self._show)
         station.settings_changed.connect(self._show)
         station.viewer_left.connect(self._forget_examples)
+        station.locked.connect(self._forget_examples)
         self._show()
 
     def _forget_examples(self) -> None:

@@ -37,7 +37,9 @@ def extent(table: ResultTable) -> str:
     return tr("Rows: {count}").format(count=len(table.rows))
 
 
-def source_button(desk: Desk, source: Source) -> Button:
+def source_button(desk: Desk, source: Source) -> QWidget:
+    if not (source.path or source.rows):  # such as the shift log, which the answer itself lists
+        return row(Label(citation(source, 44), "small", wrap=False), pad=(4, 12))
     button = Button(citation(source, 44), partial(_open, desk, source), "source", "table" if source.rows else "page")
     button.setAccessibleDescription(tr("Open the source"))
     return button
@@ -46,11 +48,11 @@ def source_button(desk: Desk, source: Source) -> Button:
 def _open(desk: Desk, source: Source) -> None:
     if source.rows:
         desk.stage.open(RowsPage(desk, source.file, source.rows))
-    elif source.page:
+    elif source.page and (source.boxes or source.file.lower().endswith(".pdf")):
         desk.stage.open(DocumentPage(desk, source))
     else:
         where = Label(tr("This kind of file has no pages to show. It is kept here:"), "muted")
-        desk.stage.open(Sheet(citation(source), where, Label(source.path or source.file)))
+        desk.stage.open(Sheet(citation(source), where, Label(source.path or "")))
 
 
 class TablePage(Page):

@@ -1403,5 +1403,29 @@
         <source>revision {name}</source>
         <translation>版本 {name}</translation>
     </message>
+    <message>
+        <source>It looks personal.</source>
+        <translation>此列疑似个人信息。</translation>
+    </message>
+    <message>
+        <source>Stopped</source>
+        <translation>已停止</translation>
+    </message>
+    <message>
+        <source>Timed out</source>
+        <translation>已超时</translation>
+    </message>
+    <message>
+        <source>In the background</source>
+        <translation>后台运行</translation>
+    </message>
+    <message>
+        <source>Resting</source>
+        <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>Unconfirmed</source>
+        <translation>结果未确认</translation>
+    </message>
 </context>
 </TS>

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -97,6 +97,13 @@ class Button(QPushButton):
         return super().sizeHint().expandedTo(QSize(px(TOUCH), px(TOUCH)))
 
 
+def press_only(buttons: Iterable[Button], chosen: int | None) -> None:
+    """Qt's own exclusive groups would take the others out of Tab's reach."""
+    for number, button in enumerate(buttons):
+        button.setCheckable(True)
+        button.setChecked(number == chosen)
+
+
 class Tile(Button):
     """A large button whose words wrap, with an optional second line and an icon at either end."""
 
@@ -185,7 +192,5 @@ class Options(Box):
 
     def choose(self, value: str | None) -> None:
         self.value = value
-        for key, button in self._buttons.items():
-            button.setCheckable(True)
-            button.setChecked(key == value)
+        press_only(self._buttons.values(), None if value is None else list(self._buttons).index(value))
         self.changed.emit()

@@ -19,6 +19,11 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 
 
+def pytest_itemcollected(item):
+    # The offscreen platform has no window manager, and says so when a picker opens or a window is raised.
+    item.add_marker(pytest.mark.qt_log_ignore("^This plugin does not support"))
+
+
 @pytest.fixture(scope="session")
 def sound_system(qapp):
     """Qt warns once of each sound server that a machine lacks, which is no fault of the window's."""

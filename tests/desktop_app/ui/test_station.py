@@ -136,10 +136,11 @@ def test_idleness_signs_out_and_clears_the_screen(kiosk):
 
 def test_idleness_ends_the_context_but_leaves_a_manuals_text_up(hands):
     first = hands.ask(FIGURE)
-    assert hands.ask("and Cell 1?").status is Status.ANSWERED
+    followed = hands.ask("and Cell 1?")
+    assert followed.sources[0].file == first.sources[0].file
     hands.window.idle.timeout.emit()
     assert not hands.window.conversation.turns
-    assert hands.ask("and Cell 1?").status is not Status.ANSWERED
+    assert hands.ask("and Cell 1?").figure != followed.figure
     manual = hands.ask("How do I replace the probe tip on the TS-40?")
     hands.window.idle.timeout.emit()
     assert hands.card().turn.answer is manual
@@ -164,7 +165,8 @@ def test_a_second_start_raises_the_open_window_and_ends(qtbot, tmp_path):
         second = subprocess.Popen(launch.serve_command(tmp_path)[:-1], env=os.environ)
     assert second.wait(60) == 0
     first.release()
-    assert (third := OnlyWindow(tmp_path)).claim()
+    third = OnlyWindow(tmp_path)
+    assert third.claim()
     third.release()
 
 
