@@ -95,7 +95,7 @@ def _translates(upper: str, lower: str) -> bool:
 def header_of(levels: list[Raw]) -> Header:
     texts = [_HAN_BREAK.sub("", text_of(level)[:LONGEST_TITLE]).strip("*:： ") for level in levels]
     if len(texts) > 1 and _BRACKETED.fullmatch(texts[-1]):
-        texts[-2:] = [" ".join(texts[-2:])]
+        texts[-2:] = [texts[-2] if split_unit(texts[-2])[1] else " ".join(texts[-2:])]
     if not texts:
         return Header("", "")
     names, units = zip(*map(split_unit, texts), strict=True)
