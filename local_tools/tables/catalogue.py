@@ -39,6 +39,7 @@ class Column:
     unread: int = 0  # cells that are blank only because they did not fit, such as words among numbers
     level: bool = False  # a stock or balance: it adds up over things on one date, never over dates
     unit_column: str | None = None  # key of the label that gives each row's own unit, where those differ
+    total: float | None = None  # of an additive column on a server, so that planning need not ask for it
 
 
 @dataclass(frozen=True)
