@@ -14,19 +14,28 @@ FILES = PACKAGING / "linux"
 ZSTD = "zstd -9 --long=27 -T0"
 
 
-def build(dist: Path) -> list[Path]:
-    version, work = project()["version"], emptied(CACHE / "tree-linux")
-    installed = work / "data/opt/linehand"
+def build_deb(dist: Path) -> Path:
+    work, deb = emptied(CACHE / "tree-deb"), dist / f"linehand_{project()['version']}_amd64.deb"
+    _join_the_system(_lay_out(work / "data/opt/linehand"), work / "data/usr")
+    _write_deb(deb, work)
+    shutil.copy(FILES / "install.sh", dist)
+    shutil.rmtree(work)
+    return deb
+
+
+def build_portable(dist: Path) -> Path:
+    work, archive = emptied(CACHE / "tree-portable"), dist / f"linehand-{project()['version']}-linux-x86_64.tar.xz"
+    write_tar(archive, work, _lay_out(work / "linehand").name, XZ)
+    shutil.rmtree(work)
+    return archive
+
+
+def _lay_out(installed: Path) -> Path:
     link_tree(runtime(LINUX), installed)
     link_tree(program(LINUX), installed)
     for file in (FILES / "linehand", FILES / "add-to-menu.sh", FILES / "linehand.desktop", ICON):
         shutil.copy(file, installed)
-    portable, deb = dist / f"linehand-{version}-linux-x86_64.tar.xz", dist / f"linehand_{version}_amd64.deb"
-    write_tar(portable, installed.parent, "linehand", XZ)
-    _join_the_system(installed, work / "data/usr")
-    _write_deb(deb, work)
-    shutil.rmtree(work)
-    return [deb, portable, Path(shutil.copy(FILES / "install.sh", dist))]
+    return installed
 
 
 def _join_the_system(installed: Path, usr: Path) -> None:

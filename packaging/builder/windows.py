@@ -31,7 +31,7 @@ LONGEST_PATH = 170  # of Windows' 260 characters; the rest is for the installati
 ICON_SIZE = "256"
 
 
-def build(dist: Path) -> list[Path]:
+def build_setup(dist: Path) -> Path:
     libraries, version = runtime(WINDOWS), project()["version"]
     packages = Path("python", WINDOWS.site_packages)
     payload = emptied(CACHE / "payload-windows")
@@ -57,7 +57,7 @@ def build(dist: Path) -> list[Path]:
     }
     options = (f"-D{name}={value}" for name, value in defined.items())
     run("makensis", "-V2", "-INPUTCHARSET", "UTF8", *options, FILES / "linehand.nsi", LC_ALL="C.UTF-8")
-    return [setup]
+    return setup
 
 
 def _make_launchers(folder: Path) -> None:

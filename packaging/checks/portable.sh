@@ -1,5 +1,5 @@
 #!/bin/bash
-# The portable archive on the barest Debian whose C library it supports.
+# The portable archive on a Debian 12 that has no desktop, Python or network.
 . "$(dirname "$0")/roots.sh"
-root=$(make_root bare "${1:-bookworm}" xz-utils)
+root=$(make_root bare bookworm xz-utils qemu-user-static)
 run_inside "$root" portable

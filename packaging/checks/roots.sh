@@ -10,16 +10,17 @@ RESULTS=$(readlink -m "${RESULTS:-$CHECKS/../../build/checks}")
 
 # make_root NAME SUITE PACKAGE... prints the folder of a minimal Debian with these packages, made once.
 make_root() {
-    local root suite=$2
+    local root base=$CACHE/debian-$2 apart=(unshare --mount --pid --fork)
     root=$CACHE/root-$1-$(echo "$*" | sha256sum | cut -c-12)
-    shift 2
     if [ ! -e "$root.finished" ]; then
-        rm -rf --one-file-system "$root"
-        mkdir -p "$CACHE/debs-$suite"
-        debootstrap --variant=minbase --cache-dir="$CACHE/debs-$suite" "$suite" "$root" >&2 &&
+        if [ ! -e "$base.finished" ]; then
+            rm -rf --one-file-system "$base" && mkdir -p "$base" &&
+                unshare --mount debootstrap --variant=minbase "$2" "$base" >&2 && touch "$base.finished" || return
+        fi
+        rm -rf --one-file-system "$root" && cp -a "$base" "$root" &&
             printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$root/usr/sbin/policy-rc.d" &&
-            DEBIAN_FRONTEND=noninteractive unshare --mount --pid --fork --mount-proc="$root/proc" chroot "$root" \
-                sh -c 'apt-get update && apt-get install -y --no-install-recommends "$@" && apt-get clean' sh "$@" >&2 &&
+            DEBIAN_FRONTEND=noninteractive "${apart[@]}" --mount-proc="$root/proc" chroot "$root" \
+                sh -c 'apt-get update && apt-get install -y --no-install-recommends "$@" && apt-get clean' sh "${@:3}" >&2 &&
             touch "$root.finished" || return
     fi
     echo "$root"
