@@ -40,7 +40,9 @@ def answer_of(program: ast.Module, value: Any, printed: str, host: Host, ctx: To
         raise Correctable("The program gave nothing. End it with the expression whose value is wanted.")
     return Answer(
         status=Status.ANSWERED,
-        text="\n".join(filter(None, [*(answer.text for answer in host.read), *lines])),
+        text="\n".join(
+            filter(None, [*dict.fromkeys(line for answer in host.read for line in answer.text.splitlines()), *lines])
+        ),
         brief=lines[-1] if host.read and figure else None,
         figure=figure,
         table=table,

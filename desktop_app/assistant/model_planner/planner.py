@@ -144,16 +144,12 @@ def _stuck(turn: Turn, part: str, reply: Answer) -> Finish:
 
 def _together(results: list[Answer]) -> Answer:
     """The last result, after whatever it does not itself state of those before it."""
-    texts = [
-        result.text
-        for at, result in enumerate(results)
-        if not any(result.text in later.text for later in results[at + 1 :])
-    ]
-    if len(texts) == 1:
+    lines = list(dict.fromkeys(line for result in results for line in result.text.splitlines()))
+    if set(lines) == set(results[-1].text.splitlines()):
         return results[-1]
     sources = tuple(dict.fromkeys(source for result in results for source in result.sources))
     notes = tuple(dict.fromkeys(note for result in results for note in result.notes))
     tables = [result.table for result in results if result.table]
     alike = len(tables) == len(results) and len({(table.columns, table.units) for table in tables}) == 1
     table = tables[0].model_copy(update={"rows": sum((table.rows for table in tables), ())}) if alike else None
-    return Answer(status=Status.ANSWERED, text="\n".join(texts), table=table, sources=sources, notes=notes)
+    return Answer(status=Status.ANSWERED, text="\n".join(lines), table=table, sources=sources, notes=notes)
