@@ -19,12 +19,12 @@ def unsupported_figures(prose: str, evidence: Iterable[str]) -> list[str]:
     known: dict[float, list[set[Unit]]] = {}
     for text in map(fold, evidence):
         for number in find_numbers(text):
-            known.setdefault(number.value, []).append(_units_after(number, text))
+            known.setdefault(number.value, []).append(unit_after(number, text)[0])
     text = fold(prose)
     return [
         text[number.start : number.end]
         for number in find_numbers(text)
-        if _is_figure(number, units := _units_after(number, text))
+        if _is_figure(number, units := unit_after(number, text)[0])
         and not any(not units or not stated or units & stated for stated in known.get(number.value, ()))
     ]
 
@@ -51,10 +51,11 @@ def _is_figure(number: Number, units: set[Unit]) -> bool:
     return not (number.spelled and number.value == 1 and not units and not number.percent)
 
 
-def _units_after(number: Number, text: str) -> set[Unit]:
-    rest = text[number.end : number.end + _LONGEST_UNIT + 1].lstrip()
-    for end in range(len(rest), 0, -1):
-        mid_word = rest[end - 1 : end + 1].isascii() and rest[end : end + 1].isalpha()
-        if not mid_word and (units := spellings().get(rest[:end])):
-            return set(units)
-    return set()
+def unit_after(number: Number, text: str) -> tuple[set[Unit], int]:
+    """The units that the word after a number in folded text may be, and where that word ends."""
+    start = number.end + (text[number.end : number.end + 1] == " ")
+    for end in range(min(len(text), start + _LONGEST_UNIT), start, -1):
+        mid_word = text[end - 1 : end + 1].isascii() and text[end : end + 1].isalpha()
+        if not mid_word and (units := spellings().get(text[start:end])):
+            return set(units), end
+    return set(), number.end

@@ -33,6 +33,11 @@ def deliveries(ctx: ToolContext, supplier: str, first: date | None = None, last:
     """List deliveries."""
 
 
+@tool(effect=Effect.READ)
+def pressure(ctx: ToolContext, value: float):
+    """Convert psi to bar."""
+
+
 SIZE = {"width": 40, "length": 90}
 JUNE = {"supplier": "Acme", "first": "2026-06-01", "last": "2026-06-30"}
 
@@ -48,11 +53,16 @@ JUNE = {"supplier": "Acme", "first": "2026-06-01", "last": "2026-06-30"}
         ("sheet weight, width 90, length 40", sheet_weight, SIZE, False),
         ("sheet weight, 40 by 90", sheet_weight, SIZE, False),
         ("sheet weight, width 40 inches, length 90", sheet_weight, SIZE, False),
+        ("sheet weight, width 40 m, length 90", sheet_weight, SIZE, False),
+        ("sheet weight, width 40 in, length 90", sheet_weight, SIZE, False),
+        ("sheet weight, width 40 millimetres, length 90毫米", sheet_weight, SIZE, True),
         ("weight of 3 sheets, width 40, length 90", sheet_weight, SIZE, False),
         ("sheet weight, width 40, length 90", sheet_weight, SIZE | {"metal": "copper"}, False),
         ("deliveries from Acme last month", deliveries, JUNE, True),
         ("deliveries from Acme last month", deliveries, {"supplier": "Acme"}, False),
         ("deliveries from Acme last month", deliveries, {"supplier": "Acme", "first": "2026-06-01"}, False),
+        ("deliveries from Acme yesterday", deliveries, {"supplier": "Acme", "last": "2026-07-14"}, False),
+        ("convert 5 bar to psi", pressure, {"value": 5}, False),
         ("late deliveries from Acme", deliveries, {"supplier": "Acme"}, False),
         ("deliveries not from Acme", deliveries, {"supplier": "Acme"}, False),
         ("Acme", deliveries, {"supplier": "Acme"}, False),
