@@ -82,10 +82,10 @@ class Driver(Listener):
 
 
 class Served(Listener):
-    def __init__(self, home, **environment):
+    def __init__(self, home, under=(), **environment):
         super().__init__()
         self.process = subprocess.Popen(
-            serve_command(home), stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | environment
+            [*under, *serve_command(home)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | environment
         )
         self.stray = []
         self._reader = threading.Thread(target=self._read, daemon=True)

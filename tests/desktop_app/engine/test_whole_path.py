@@ -2,6 +2,9 @@
 
 import base64
 import os
+import shutil
+import subprocess
+import sys
 from datetime import date
 
 from desktop_app.launch import sample_home
@@ -26,12 +29,28 @@ open(os.environ["ATTEMPTS"], "a").close()
 """
 
 
+def tracer(notes):
+    """Where strace can run, it also sees what native libraries attempt, which Python's hook cannot."""
+    command = ["strace", "-f", "--seccomp-bpf", "-qq", "-e", "trace=connect,sendto,bind", "-o", str(notes)]
+    notes.touch()
+    return command if shutil.which("strace") and subprocess.run([*command, "true"]).returncode == 0 else []
+
+
+def test_onnx_runtimes_telemetry_is_off_before_any_part_can_load_it():
+    code = "import os, local_tools; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"})[:1]
+        == b"1"
+    )
+
+
 def test_the_sample_plant_answers_by_both_planners_with_no_connection_attempted(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(WATCH, encoding="utf-8")
     watched = {"PYTHONPATH": os.pathsep.join(filter(None, (str(tmp_path), os.environ.get("PYTHONPATH"))))}
     questions = sample_questions(date.today())
     table, manual = questions[0], next(question for question in questions if question.page)
-    with Served(configure(sample_home(tmp_path / "示例")), ATTEMPTS=str(tmp_path / "attempts"), **watched) as served:
+    home, under = configure(sample_home(tmp_path / "示例")), tracer(tmp_path / "calls")
+    with Served(home, under, ATTEMPTS=str(tmp_path / "attempts"), **watched) as served:
         assert table.is_met_by(served.ask(table.ask))
         assert served.wait_for(events.Ready).notices == ()
         assert served.run(requests.GetSession()).sample
@@ -60,6 +79,7 @@ def test_the_sample_plant_answers_by_both_planners_with_no_connection_attempted(
         assert served.reply(listening).status != "error"
     assert served.stray == []
     assert (tmp_path / "attempts").read_text() == ""
+    assert b"AF_INET" not in (tmp_path / "calls").read_bytes()
 
 
 def at_16_khz(speech):
