@@ -124,6 +124,7 @@ class Upkeep:
     def _warm_tables(self) -> None:
         assistant = self._engine.assistant
         self._attempt(assistant.toolbox.active)
+        self._give_way()
         self._attempt(lambda: content("tables").warm(assistant.context(Enquiry(language=self._engine.language))))
 
     def _warm_models(self) -> None:

@@ -70,6 +70,7 @@ class Survey:
             row = rows[path]
             if listing.shows_deleted(root, path, row["device"]):
                 self.deleted[row["id"]] = path
+                self._update(row, state="waiting")  # so that answers carry a caution until it is purged
             else:
                 lost += 1
                 self._update(row, unreachable=1, stale_since=_since(row, seen_at))

@@ -92,9 +92,9 @@ def main():
                 if number // CHANGE_EVERY > len(shift.lags) + len(shift.unseen):
                     shift.change(number)
                 if number >= tenth and not sizes:
-                    sizes.append(pss(served.process.pid)[served.process.pid])
+                    sizes.append(sum(pss(served.process.pid).values()))
                 shift.question(number)
-            sizes.append(pss(served.process.pid)[served.process.pid])
+            sizes.append(sum(pss(served.process.pid).values()))
     for verdict in ("right", "unanswered", "wrong", "stale", "old, while the file was being read"):
         report(verdict, shift.verdicts[verdict])
     report("changes seen", len(shift.lags))
@@ -105,7 +105,7 @@ def main():
     report("p95, early", early, "s")
     report("p95, late", late, "s")
     report("growth in p95", 100 * (late / early - 1), "%")
-    report("engine PSS after the first tenth", sizes[0], "MB")
+    report("PSS after the first tenth", sizes[0], "MB")
     report("growth in memory", 100 * (sizes[-1] / sizes[0] - 1), "%")
 
 

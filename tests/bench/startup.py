@@ -11,6 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from desktop_app.launch import serve_command
 from desktop_app.protocol import events, requests
 from tests.bench.support import LINES, PeakMemory, Plant, Served, add, percentile, pss, report, timed
@@ -42,9 +44,11 @@ def memory(home, plant, with_window):
             window = subprocess.Popen(serve_command(home)[:-1], env=offscreen)
             pids.append(window.pid)
             time.sleep(8)
-            report("window PSS", pss(window.pid).get(window.pid, 0.0), "MB")
         try:
-            report("engine PSS", pss(served.process.pid)[served.process.pid], "MB")
+            for name, root in zip(("engine", "window"), pids, strict=False):
+                for pid, megabytes in pss(root).items():
+                    child = "" if pid == root else f"'s child ({Path(psutil.Process(pid).cmdline()[-1]).name[-30:]})"
+                    report(f"{name}{child} PSS", megabytes, "MB")
             report("all processes PSS", sum(sum(pss(pid).values()) for pid in pids), "MB")
             more = Plant(plant.folder.with_name("more"), plant.scale / 5)
             with PeakMemory(*pids) as peak:

@@ -175,3 +175,18 @@ def test_an_installed_preset_is_applied_once_for_each_edition(drive, tmp_path, m
     first = 'folders = [{path = "offline"}]\nsettings.limits.steps = 5'
     editions = (first, first, "settings.limits.steps = 6", "not TOML")
     assert [steps_after_start(text) for text in editions] == [5, 2, 6, 2]
+
+
+@pytest.mark.parametrize(
+    "change", [lambda folder: write_scrap(folder, 900), lambda folder: next(folder.glob("*.csv")).unlink()]
+)
+def test_an_answer_warns_while_a_change_is_seen_but_not_yet_read(drive, tmp_path, change):
+    station, folder = drive(), tmp_path / "scrap"
+    station.run(requests.Add(paths=[write_scrap(folder)]))
+    (folder / "other.bin").touch()
+    assert "may be incomplete" not in station.ask(SCRAP).text
+    change(folder)
+    meanwhile, library = [], station.engine.library
+    library.on_change(lambda: meanwhile or meanwhile.append(station.ask(SCRAP, conversation=None)))
+    library.catch_up()
+    assert "may be incomplete" in meanwhile[0].notes[-1]
