@@ -14,6 +14,7 @@ from desktop_app.assistant.history import History, Memory, PastTurn, Viewer
 from desktop_app.assistant.loop import Loop, Outcome
 from desktop_app.assistant.planning import Exchange, Planner, Turn
 from desktop_app.assistant.profiles import Profiles
+from desktop_app.assistant.reach.reach import Reach
 from desktop_app.assistant.reading import Reading, read
 from desktop_app.assistant.wording import reply, say, with_note
 from desktop_app.protocol.events import Answered, Transition
@@ -59,6 +60,7 @@ class Assistant:
         self.audit = AuditLog(library.people)
         self.toolbox = Toolbox(library.people, library.home / "plugins", tools)
         self.guard = Guard(self.toolbox, self.audit)
+        self.reach = Reach(library, self.toolbox)
         self.history = History(library)
         self.profiles = Profiles(library.people, self.history)
 
@@ -99,12 +101,17 @@ class Assistant:
             return (turn for turn in reversed(recent) if topic in turn.memory.question.casefold())
 
         reading = read(self.context(enquiry), question.strip(), last, search, profile)
-        planners = [Dispatcher(reading.focus, reading.awaited), self.planner]
-        answer, memory, unanswered = self._answer(reading, planners, recent, enquiry, self.toolbox.active())
+        answer, memory, unanswered = self.reach.settle(
+            "" if reading.reply else reading.question,
+            self.context(enquiry),
+            lambda: [Dispatcher(reading.focus, reading.awaited), self.planner],
+            lambda planners, tools: self._answer(reading, planners, recent, enquiry, tools),
+        )
         answer = answer.model_copy(update={"question": question.strip(), "form": profile.form})
         return self._kept(answer, memory, enquiry.viewer, unanswered)
 
     def call(self, call: ToolCall, enquiry: Enquiry) -> Answered:
+        self.reach.connections.sync()
         reading, tools = Reading(call.tool[:200]), self.toolbox.active()
         answer, memory, _ = self._answer(reading, [OneCall(call)], self.recent(enquiry), enquiry, tools)
         return self._kept(answer, memory, enquiry.viewer, unanswered=False)
@@ -120,7 +127,8 @@ class Assistant:
         """A pinned question's answer. It changes nothing, waits for no chat model and joins no history."""
         tools = {name: tool for name, tool in self.toolbox.active().items() if tool.effect is Effect.READ}
         enquiry = replace(enquiry, language=language_of(question, enquiry.language))
-        return self._answer(Reading(question, focus), [Dispatcher(focus)], [], enquiry, tools)[0]
+        reading, ctx = Reading(question, focus), self.context(enquiry)
+        return self.reach.current(ctx, lambda: self._answer(reading, [Dispatcher(focus)], [], enquiry, tools)).answer
 
     def _answer(
         self,

@@ -41,6 +41,10 @@ def examples(ctx: ToolContext, count: int, kinds: tuple[str, ...] = KINDS) -> li
     return [question for question in mixed if question][:count]
 
 
+def has_content(ctx: ToolContext) -> bool:
+    return bool(ctx.library.tables.servers or ctx.library.status())
+
+
 def propose(kind: str, ctx: ToolContext, question: str, focus: Json) -> Proposal | None:
     return content(kind).propose(replace(ctx, focus=focus.get(kind, {})), question)
 
@@ -66,7 +70,7 @@ class Dispatcher:
             yield Pass()
         elif is_a("greeting", question):
             choices = tuple(Choice(label=example, ask=example) for example in examples(ctx, GREETING_EXAMPLES))
-            text = say("greeting" if ctx.library.status() else "no_files", ctx.language)
+            text = say("greeting" if has_content(ctx) else "no_files", ctx.language)
             yield Finish(Answer(status=Status.CLARIFY, text=text, choices=choices))
         elif is_a("thanks", question):
             yield Finish(reply(Status.CLARIFY, "welcome", ctx.language))
@@ -103,7 +107,7 @@ class Dispatcher:
                 return Finish(answer, focus)
             replies.append((answer, proposal, focus))
         if not replies:
-            return Pass() if ctx.library.status() else Pass(reply(Status.NOT_FOUND, "no_files", ctx.language))
+            return Pass() if has_content(ctx) else Pass(reply(Status.NOT_FOUND, "no_files", ctx.language))
         answer, best, focus = max(replies, key=lambda entry: entry[1].fit)
         if best.fit >= HIGH_FIT and not self._names_added_tool(best.unknown):
             return Finish(answer, focus)

@@ -13,6 +13,7 @@ from desktop_app.assistant.planning import Act, Decision, Finish, Lack, Pass, Pl
 from desktop_app.assistant.wording import argument_label, reply, say, with_note
 from desktop_app.protocol.events import Transition
 from local_tools.answer import Answer, Choice, Json, Status, ToolCall
+from local_tools.connectors.errors import ConnectionProblem
 from local_tools.guards.guard import Asker, Guard, Halted, title_of
 from local_tools.guards.timing import Allowance, finishes, workers
 from local_tools.registry import Correctable
@@ -85,6 +86,8 @@ class Loop:
             return None
         try:
             return work.result()
+        except ConnectionProblem as problem:
+            return Finish(problem.answer(self._language))
         except ModelUnavailable as missing:
             self._missing_model = missing.text[self._language]
             return Pass()

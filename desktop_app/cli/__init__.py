@@ -17,6 +17,7 @@ MODULES = {
     "asking": ("ask", "serve"),
     "shelving": ("add", "remove", "library", "teach", "backup", "restore", "pack"),
     "administering": ("tools", "audit", "settings", "pin"),
+    "connect": ("connect", "disconnect"),
     "models": ("models",),
     "doctor": ("doctor",),
 }

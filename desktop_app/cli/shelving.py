@@ -11,9 +11,11 @@ import click
 
 from desktop_app.cli.administering import value_of
 from desktop_app.cli.asking import json_option, show_json
+from desktop_app.cli.connect import connect_to, table_option
 from desktop_app.cli.console import Declined, console, show
 from desktop_app.cli.options import Options
 from desktop_app.protocol import events, requests
+from local_tools.connectors.addresses import is_address
 
 PASSPHRASE_VARIABLE = "LINEHAND_PASSPHRASE"
 NEW_FILE = click.Path(dir_okay=False)
@@ -36,9 +38,14 @@ def show_files(state: events.LibraryState, *, remarks: bool) -> None:
 @click.command()
 @click.argument("paths", nargs=-1, required=True)
 @click.option("--supervisors-only", is_flag=True, help="Keep these out of workers' answers.")
+@table_option
 @click.pass_obj
-def add(options: Options, paths: tuple[str, ...], supervisors_only: bool) -> None:
-    """Add folders or files. Returns once all of it can be asked about."""
+def add(options: Options, paths: tuple[str, ...], supervisors_only: bool, tables: tuple[str, ...]) -> None:
+    """Add folders, files or a database's address. Returns once all of it can be asked about."""
+    for address in filter(is_address, paths):
+        connect_to(options, kind="database", address=address, tables=tables, restricted=supervisors_only)
+    if not (paths := tuple(path for path in paths if not is_address(path))):
+        return
     with console(options) as engine:
         state = engine.run(requests.Add(paths=paths, restricted=supervisors_only or None), events.LibraryState)
     show_files(state, remarks=False)

@@ -98,7 +98,7 @@ class Client:
             administrator=self.viewer.supervisor,
             has_pin=engine.pin.is_set,
             sample=engine.is_sample,
-            files=engine.library.content.db.table("files").count,
+            files=engine.library.content.db.table("files").count + len(engine.assistant.reach.connections.saved),
             home=str(engine.library.home),
         )
 

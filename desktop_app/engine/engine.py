@@ -119,6 +119,7 @@ class Engine:
         for client in list(self.clients):
             client.close()
         self.upkeep.close()
+        self.assistant.reach.connections.close()
         for job in jobs:
             job.settled.wait(2)
         self.questions.shutdown(wait=False)

@@ -10,6 +10,7 @@ from desktop_app.protocol.events import Answered, Failed, Refusal, Reply
 from desktop_app.protocol.requests import Question, Request
 from desktop_app.settings import BadSettings
 from local_tools.answer import Status
+from local_tools.connectors.errors import ConnectionProblem
 from local_tools.language.normalise import LANGUAGES, Language
 from local_tools.language.phrases import Phrases
 from local_tools.library.errors import LibraryError
@@ -46,7 +47,7 @@ def _explained(error: Exception, language: Language) -> tuple[Refusal, str]:
             return error.reason, error.text[language]
         case LibraryError(key="passphrase_needed" | "is_encrypted"):
             return "passphrase", error.text[language]
-        case LibraryError() | ModelError() | CorrectionError():
+        case LibraryError() | ConnectionProblem() | ModelError() | CorrectionError():
             return "refused", error.text[language]
         case BadSettings() | BrokenPlugin() | Correctable():
             return "refused", say("not_accepted", language, why=error)

@@ -224,6 +224,21 @@ class Tools(Reply):
     tools: tuple[ToolEntry, ...]
 
 
+class ConnectionEntry(Frozen):
+    name: str
+    kind: str
+    address: str  # less its secret
+    restricted: bool = False
+    ask_first: bool = False
+    offers: tuple[str, ...] = ()  # its tables, descriptions or tools
+    problem: str | None = None
+
+
+class ConnectionList(Reply):
+    event: str = "connections"
+    connections: tuple[ConnectionEntry, ...]
+
+
 class FolderEntry(Frozen):
     path: str
     restricted: bool = False

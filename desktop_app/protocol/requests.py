@@ -6,9 +6,10 @@ import os
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from local_tools.answer import Frozen, Json, Source, ToolCall
+from local_tools.connectors.addresses import made_whole, without_secret
 
 RequestId = Annotated[str, Field(max_length=200)] | int
 Name = Annotated[str, Field(min_length=1, max_length=200)]
@@ -381,3 +382,48 @@ class Archive(AdminRequest):
     action: Literal["backup", "restore", "export_pack", "import_pack"]
     path: PathText
     passphrase: str | None = Field(default=None, max_length=1000)
+
+
+class GetConnections(AdminRequest):
+    """`ConnectionList`."""
+
+    request: str = "connections"
+
+
+class Connect(AdminRequest):
+    """`ConnectionList`, with this one. Tries a system of the plant's, and keeps it if it answers."""
+
+    request: str = "connect"
+    kind: Literal["database", "descriptions", "service", "mcp", "model"]
+    address: PathName
+    name: Text = ""
+    secret: str | None = Field(default=None, max_length=8000, repr=False)
+    command: tuple[Text, ...] = Field(default=(), repr=False)  # of an MCP server that is a program
+    tables: tuple[Name, ...] = ()
+    restricted: bool = False
+    ask_first: bool = False
+    header: Name | None = None
+    model: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _part_secret(cls, fields: Any) -> Any:
+        """At once, so that no record of the request has it."""
+        if not isinstance(fields, dict) or not isinstance(fields.get("address"), str):
+            return fields
+        address, secret = without_secret(fields["address"])
+        return fields | {"address": made_whole(address), "secret": secret or fields.get("secret")}
+
+
+class Reconnect(AdminRequest):
+    """`ConnectionList`, with this one. Takes its columns or tools as they are now."""
+
+    request: str = "reconnect"
+    name: Name
+
+
+class Disconnect(AdminRequest):
+    """`ConnectionList`."""
+
+    request: str = "disconnect"
+    name: Name

@@ -17,6 +17,7 @@ from pydantic_core import to_jsonable_python
 
 from local_tools.answer import Answer, Status, ToolCall
 from local_tools.audit import AuditLog
+from local_tools.connectors.errors import ConnectionProblem
 from local_tools.context import ToolContext
 from local_tools.guards.near_misses import converted
 from local_tools.guards.timing import Allowance, finishes, workers
@@ -183,6 +184,8 @@ def _result(work: Future[Answer], tool: Tool, ctx: ToolContext) -> Answer:
             raise TypeError(f"it returned {type(answer).__name__}, not an Answer")
     except Correctable:
         raise
+    except ConnectionProblem as problem:
+        raise Halted("unreachable", problem.answer(ctx.language)) from None
     except ModelUnavailable as missing:
         raise Halted("no_model", Answer(status=Status.ERROR, text=missing.text[ctx.language])) from None
     except (Exception, SystemExit) as error:

@@ -55,7 +55,7 @@ class Listing:
 
 
 class Toolbox:
-    """Built-in tools are active until disabled. Any other is inactive until an administrator enables it."""
+    """Built-in tools and connections' are active until disabled. A plug-in waits for an administrator to enable it."""
 
     def __init__(self, people: SharedDatabase, plugin_folder: Path, built_in: Iterable[Tool] | None = None) -> None:
         people.migrate(migrations)
@@ -77,7 +77,7 @@ class Toolbox:
         taken: set[str] = set()
         entries: list[Tool | Plugin] = [*built_in, *added, *find_plugins(self._plugin_folder)]
         for entry in entries:
-            row = rows.get(entry.name, {"enabled": entry in built_in, "digest": None})
+            row = rows.get(entry.name, {"enabled": isinstance(entry, Tool), "digest": None})
             if entry.name in taken:
                 yield Listing(entry.name, entry.description, None, False, True, "Another tool has this name.")
             elif isinstance(entry, Plugin):

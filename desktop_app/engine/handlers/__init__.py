@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from desktop_app.engine.handlers import administering, answers, asking, session, shelving
+from desktop_app.engine.handlers import administering, answers, asking, connecting, session, shelving
 from desktop_app.engine.handlers.table import HANDLERS
 from desktop_app.protocol.events import Reply
 from desktop_app.protocol.requests import AdminRequest
@@ -12,9 +12,9 @@ from desktop_app.protocol.requests import AdminRequest
 if TYPE_CHECKING:
     from desktop_app.engine.client import Job
 
-__all__ = ["administering", "answers", "asking", "handle", "session", "shelving"]
+__all__ = ["administering", "answers", "asking", "connecting", "handle", "session", "shelving"]
 
-UNRECORDED = {"id", "language", "pin", "new", "passphrase"}
+UNRECORDED = {"id", "language", "pin", "new", "passphrase", "secret", "command"}
 
 
 def handle(job: Job) -> Reply:

@@ -91,8 +91,10 @@ def preset(job: Job, request: requests.ApplyPreset) -> events.LibraryState:
 
 @handles(requests.GetCatalogue)
 def catalogue(job: Job, request: requests.GetCatalogue) -> events.Tables:
+    from local_tools.connectors import connecting
+
     store = job.engine.library.tables
-    described = store.describe()
+    described = [*store.describe(), *connecting.described(job.engine.assistant.reach.connections)]
     tables = (
         replace(table, columns=tuple(replace(column, values=column.values[:VALUES_SHOWN]) for column in table.columns))
         for table in (description.table for description in described)
@@ -110,11 +112,14 @@ def catalogue(job: Job, request: requests.GetCatalogue) -> events.Tables:
 
 @handles(requests.Correct)
 def correct(job: Job, request: requests.Correct) -> events.Tables:
+    from local_tools.connectors import connecting
+
     try:
         correction = Correction.model_validate(request.changes | {"table": request.table, "column": request.column})
     except ValidationError as error:
         raise Refused("not_accepted", why=first_problem(error)) from None
-    job.engine.library.tables.correct(correction, job.viewer.user)
+    if not connecting.correct(job.engine.assistant.reach.connections, correction, job.stop):
+        job.engine.library.tables.correct(correction, job.viewer.user)
     return catalogue(job, requests.GetCatalogue())
 
 
@@ -179,6 +184,7 @@ def _restore(job: Job, path: Path, passphrase: str | None) -> events.Done:
     recorded = list(audit.entries())[::-1]
     replaced = engine.library.restore(path, passphrase)
     audit.carry_over(recorded)
+    engine.assistant.reach.connections.sync()
     engine.assistant.settings = engine.read_settings()
     engine.changed("settings", "teachings", "tools")
     engine.library.catch_up(_progress(job), job.stop)

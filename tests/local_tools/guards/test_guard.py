@@ -57,12 +57,12 @@ def test_only_registered_and_active_tools_run(guarded):
         guarded(double).run("double", {"count": 2})
 
 
-def test_an_offered_tool_waits_to_be_enabled(guarded):
+def test_an_offered_tool_is_active_until_disabled(guarded):
     box = guarded()
     box.toolbox.offer("a service", [double])
-    assert box.toolbox.active() == {}
-    box.toolbox.enable("double")
     assert box.run("double", {"count": "十八"}).text == "36"
+    box.toolbox.enable("double", False)
+    assert box.toolbox.active() == {}
 
 
 @pytest.mark.parametrize("arguments", [{}, {"count": "many"}, {"count": 1.5}, {"count": 1, "extra": 2}])

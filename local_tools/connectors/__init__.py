@@ -1,0 +1,1 @@
+"""The plant's own systems. Nothing here is contacted until an administrator enters its address."""

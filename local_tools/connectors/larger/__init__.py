@@ -1,0 +1,1 @@
+"""A larger model, for what the dispatcher and the small one cannot settle."""
