@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 from collections import deque
 from collections.abc import Callable
@@ -34,6 +35,16 @@ class _Open:
     done: Callback | None
     failed: Callback | None
     each: Callback | None
+
+
+def _event_in(line: bytes) -> events.Event:
+    """An engine left running across an upgrade may say what this window cannot read. No request hangs on that."""
+    try:
+        return read_event(line)
+    except (ValueError, KeyError):
+        log.warning("An event could not be read", exc_info=True)
+        text = tr("The engine is of another version. Close Linehand and open it again.")
+        return events.Failed(id=json.loads(line).get("id"), reason="fault", text=text)
 
 
 class EngineLink(QObject):
@@ -163,7 +174,7 @@ class EngineLink(QObject):
         self._deliverer.start()
         while self._lines and spent.elapsed() < _SLICE_MS:
             self._set_state("running")
-            self._dispatch(read_event(self._lines.popleft()))
+            self._dispatch(_event_in(self._lines.popleft()))
         if not self._lines:
             self._deliverer.stop()
 

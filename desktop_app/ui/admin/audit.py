@@ -36,7 +36,7 @@ def _outcomes() -> dict[str, str]:
         "refused": tr("Refused"),
         "unanswered": tr("No reply"),
         "stopped": tr("Stopped"),
-        "timeout": tr("Timed out"),
+        "timed_out": tr("Timed out"),
         "background": tr("In the background"),
         "resting": tr("Resting"),
         "too_often": tr("Too many tries"),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -23,10 +22,6 @@ _CONFLICTS_SHOWN = 5
 
 def _role_names() -> dict[str, str]:
     return {Role.NUMBER: tr("Number"), Role.LABEL: tr("Name or code"), Role.DATE: tr("Date"), Role.TIME: tr("Time")}
-
-
-def _listed(text: str) -> list[str]:
-    return [name.strip() for name in re.split("[,，、;；]", text) if name.strip()]
 
 
 def _contents(column: Column) -> str:
@@ -125,7 +120,7 @@ class Catalogue(Section):
 
         def values() -> Json:
             answering = {"released": used.isChecked()} if state == "hidden" else {"ignored": not used.isChecked()}
-            return answering | {"aliases": _listed(names.text())}
+            return answering | {"aliases": names.listed}
 
         before = values()
         sheet.offer(tr("Save"), lambda: self._save(sheet, table, None, before, values()))
@@ -162,7 +157,7 @@ class Catalogue(Section):
             return {
                 "role": role.value,
                 "unit": unit.entered,
-                "aliases": _listed(names.text()),
+                "aliases": names.listed,
                 "additive": additive.isChecked(),
                 "day_first": order.value and order.value == "day",
                 "released": released.isChecked(),

@@ -8,6 +8,7 @@ from functools import partial
 from desktop_app.ui.admin.archives import Archives
 from desktop_app.ui.admin.audit import Audit
 from desktop_app.ui.admin.catalogue import Catalogue
+from desktop_app.ui.admin.connections import Connections
 from desktop_app.ui.admin.files import Files
 from desktop_app.ui.admin.models import Models
 from desktop_app.ui.admin.section import Section
@@ -34,6 +35,7 @@ class AdminScreen(Page):
             (tr("Words"), "book", Words),
             (tr("Unanswered"), "question", Questions),
             (tr("Tools"), "tool", Tools),
+            (tr("Connections"), "link", Connections),
             (tr("Models"), "chip", Models),
             (tr("Audit log"), "list", Audit),
             (tr("Backup"), "backup", Archives),

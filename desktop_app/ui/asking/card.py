@@ -24,7 +24,7 @@ from desktop_app.ui.widgets.sheets import menu
 from desktop_app.ui.widgets.stage import announce
 from local_tools.answer import Status
 
-_LONGEST_STEP = 600
+_LONGEST_STEP, _LONGEST_CALL = 600, 6000
 
 
 class Card(Box):
@@ -173,14 +173,14 @@ def _steps(answer: events.Answered) -> QWidget:
     }
     steps = Box("inset", gap=10, pad=16)
     for number, step in enumerate(answer.steps, 1):
-        text = step.text
-        if step.call and step.state == "action":
-            arguments = (f"{name}: {written(value)}" for name, value in step.call.arguments.items())
-            text = "\n".join([step.call.tool, *arguments])
-        text = text if len(text) <= _LONGEST_STEP else text[:_LONGEST_STEP] + "…"
         seconds = Label(tr("{seconds} s").format(seconds=f"{step.seconds:.2f}"), "small", wrap=False)
         head = row(Label(f"{number}. {names[step.state]}", "heading"), seconds, grow=0)
-        steps.add(column(head, Label(text, "small" if step.call else "") if text else None, gap=0))
+        shown = steps.add(column(head, Label(shortened(step.text, _LONGEST_STEP)), gap=0))
+        if step.call and step.state == "action":
+            arguments = (f"{name}: {written(value)}" for name, value in step.call.arguments.items())
+            exact = "\n".join([step.call.tool, *arguments])[:_LONGEST_CALL]
+            call = Fold(tr("The exact call"), partial(Label, exact, "small"))
+            shown.fill(flow(call.button), call)
     by_model = answer.route == "model"
     steps.add(Label(tr("The chat model chose these steps.") if by_model else tr("No chat model was needed."), "small"))
     return column(steps, pad=(0, 6))

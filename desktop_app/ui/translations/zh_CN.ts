@@ -1427,5 +1427,61 @@
         <source>Unconfirmed</source>
         <translation>结果未确认</translation>
     </message>
+    <message>
+        <source>Connect a database</source>
+        <translation>连接数据库</translation>
+    </message>
+    <message>
+        <source>Linehand reaches only what is listed here. Other kinds are added with “linehand connect”.</source>
+        <translation>Linehand 只访问这里列出的系统。其他类型的连接请用“linehand connect”命令添加。</translation>
+    </message>
+    <message>
+        <source>Connections</source>
+        <translation>外部系统</translation>
+    </message>
+    <message>
+        <source>Nothing is connected.</source>
+        <translation>没有连接任何系统。</translation>
+    </message>
+    <message>
+        <source>Address</source>
+        <translation>地址</translation>
+    </message>
+    <message>
+        <source>What it offers</source>
+        <translation>可用内容</translation>
+    </message>
+    <message>
+        <source>Disconnect</source>
+        <translation>断开</translation>
+    </message>
+    <message>
+        <source>Read it afresh</source>
+        <translation>重新读取</translation>
+    </message>
+    <message>
+        <source>Answers stop using it, and its password is forgotten.</source>
+        <translation>回答时将不再使用它，保存的密码也会删除。</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>数据库密码</translation>
+    </message>
+    <message>
+        <source>Tables, with commas between. * matches anything</source>
+        <translation>表名（用逗号分隔，* 表示任意字符）</translation>
+    </message>
+    <message>
+        <source>Connect</source>
+        <translation>连接</translation>
+    </message>
+    <message>
+        <source>The exact call</source>
+        <translation>调用详情</translation>
+    </message>
+    <message>
+        <source>The engine is of another version. Close Linehand and open it again.</source>
+        <translation>引擎的版本不一致，请关闭 Linehand 后重新打开。</translation>
+    </message>
 </context>
 </TS>

@@ -175,6 +175,10 @@ class Field(QLineEdit):
     def entered(self) -> str:
         return self.text().strip()
 
+    @property
+    def listed(self) -> list[str]:
+        return [name.strip() for name in re.split("[,，、;；]", self.text()) if name.strip()]
+
     def captioned(self) -> Box:
         return column(Label(self.accessibleName(), "heading"), self, gap=4)
 

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
-from PySide6.QtCore import QAbstractTableModel, QCollator, QLocale, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QCollator,
+    QEvent,
+    QLocale,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScroller, QTableView
 
@@ -151,6 +160,12 @@ class Table(QTableView):
         self._fit_columns()
         return self
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:  # the window's font comes only once the table is placed in it
+            self._widths = []
+            self._fit_columns()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.rows.columnCount() and not self.rows.rowCount():
@@ -184,9 +199,11 @@ class Table(QTableView):
             self._choose(self.rows.order[index.row()])
 
     def _fit_columns(self) -> None:
+        if not self.rows.columnCount():
+            return
         self._widths = self._widths or [self._natural_width(column) for column in range(self.rows.columnCount())]
         room, widths = self.viewport().width(), list(self._widths)
-        if widths and self._choose and sum(widths) > room:  # its rows open in full, so the longest may be cut short
+        if self._choose and sum(widths) > room:  # its rows open in full, so the longest may be cut short
             widest = widths.index(max(widths))
             widths[widest] = max(px(200), widths[widest] - sum(widths) + room)
         spare = max(0, room - sum(widths))
@@ -198,7 +215,6 @@ class Table(QTableView):
             self.setFixedHeight(self.horizontalHeader().height() + rows + bar + 2 * self.frameWidth())
 
     def _natural_width(self, column: int) -> int:
-        self.ensurePolished()
         measure, count = self.fontMetrics().horizontalAdvance, self.rows.rowCount()
         sampled = range(0, count, max(1, count // _ROWS_MEASURED))
         widest = max((measure(self.rows.text(row, column)[:80]) for row in sampled), default=0)

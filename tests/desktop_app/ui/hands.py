@@ -15,7 +15,18 @@ from desktop_app.ui.translations import tr
 
 PATIENCE = int(os.environ.get("LINEHAND_TEST_PATIENCE", 120))
 PIN = "2468"
-SECTIONS = ("Files", "Tables", "Words", "Unanswered", "Tools", "Models", "Audit log", "Backup", "Settings")
+SECTIONS = (
+    "Files",
+    "Tables",
+    "Words",
+    "Unanswered",
+    "Tools",
+    "Connections",
+    "Models",
+    "Audit log",
+    "Backup",
+    "Settings",
+)
 
 
 def pause(milliseconds=10):

@@ -38,13 +38,18 @@ QUESTIONS = {
     },
 }
 
+NOTES = {
+    "en": "add a note to the shift log: the spoke feeder jams when cold",
+    "zh": "记一条交接班记录：2号喷房滤芯压差偏高",
+}
+
 
 class Camera(Hands):
     def __init__(self, engine, language, theme="light", prefix=None):
         call(engine, requests.ChangeSettings(values={"language": language, "window.theme": theme}))
         super().__init__(open_window(engine))
         self.window.setGeometry(self.window.screen().geometry())
-        self.questions, self._prefix = QUESTIONS[language], prefix
+        self.questions, self.note, self._prefix = QUESTIONS[language], NOTES[language], prefix
         self.station.dismiss_notices()
 
     def picture(self):
@@ -110,7 +115,7 @@ def workers_screens(camera):
     camera.show(specimens.TREND)
     camera.tap("Table", camera.card())
     camera.snap("table")
-    turn = camera.start_asking("add a note to the shift log: spoke feeder on Cell 2 jams when cold")
+    turn = camera.start_asking(camera.note)
     until(lambda: turn.approval or turn.answer)
     camera.snap("approval", settle=False)
     camera.press(Qt.Key.Key_Escape)

@@ -109,8 +109,9 @@ def test_a_page_that_cannot_be_shown_says_so(hands):
 
 def test_steps_unfold_and_fold(hands):
     hands.ask(FIGURE)
-    assert "query_table" not in hands.text()
+    assert "2. Thought" not in hands.text()
     hands.tap("How I got this")
+    hands.tap("The exact call")
     assert "query_table" in hands.text() and "No chat model was needed." in hands.text()
     hands.tap("How I got this")
     assert "query_table" not in hands.text()
@@ -129,16 +130,18 @@ def test_an_action_shows_exactly_what_it_will_do_and_waits(hands, decision):
     assert (note in read.text) == (decision == "Approve")
 
 
-@pytest.mark.parametrize("remember", [False, True])
-def test_a_question_back_has_buttons_and_teaches_only_when_told_to(hands, remember):
-    word = "zorbles" if remember else "quaffles"
-    back = hands.ask(f"How many {word} in Cell 2 last month?")
-    choice = next(choice for choice in back.choices if choice.teaches)
-    if remember:
-        hands.tap("Remember this meaning")
-    hands.tap(choice.label)
-    assert hands.answer().status is Status.ANSWERED
-    assert (word in call(hands.engine, requests.GetTeachings()).words) == remember
+def test_a_question_back_has_buttons_and_teaches_only_when_told_to(new_engine, open_on, tmp_path):
+    (tmp_path / "firings.csv").write_text("Kiln,Cracked bowls,Glazed bowls\nK7,3,40\nK8,5,31\nK7,2,50\n")
+    call(new_engine, requests.Add(paths=(str(tmp_path / "firings.csv"),)))
+    hands = open_on(new_engine)
+    for remember in (False, True):
+        choice = next(choice for choice in hands.ask("total bowls for K7").choices if "Glazed" in choice.label)
+        if remember:
+            hands.tap("Remember this meaning")
+        hands.tap(choice.label)
+        assert hands.answer().figure == "90"
+        assert ("bowls" in call(new_engine, requests.GetTeachings()).words) == remember
+        hands.tap("Start over")
 
 
 def test_copy_export_and_this_is_wrong(hands, tmp_path):

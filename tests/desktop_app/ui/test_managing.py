@@ -3,6 +3,7 @@ from openpyxl import load_workbook
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QPushButton
+from sqlite_utils import Database
 
 from desktop_app import settings
 from desktop_app.protocol import requests
@@ -166,6 +167,21 @@ def test_a_plug_in_is_turned_on_and_its_action_needs_the_pin(hands):
     hands.tap("Approve")
     assert until(lambda: answers)[0].text == "Ordered rim tape"
     (plugins / "orders.py").unlink()
+
+
+def test_a_database_is_connected_and_disconnected(hands, tmp_path):
+    Database(tmp_path / "moulds.db").table("moulds").insert_all([{"mould": "M1", "shots": 70}])
+    hands.manage("Connections")
+    hands.tap("Connect a database")
+    hands.fill("Address", f"sqlite:///{tmp_path / 'moulds.db'}")
+    hands.fill("Tables, with commas", "*")
+    hands.tap("Connect")
+    until(lambda: not hands.stage.sheets)
+    hands.tap_row("moulds.db")
+    hands.sees("What it offers")
+    hands.tap("Disconnect")
+    hands.tap("Disconnect")
+    until(lambda: not hands.cells())
 
 
 def test_models_are_listed_and_a_bad_one_is_refused(hands, tmp_path):

@@ -95,6 +95,16 @@ def test_an_engine_that_cannot_start_is_explained(broken_command, sound_system, 
     engine.close()
 
 
+def test_a_reply_that_cannot_be_read_fails_its_request(qapp, tmp_path, monkeypatch):
+    newer = (
+        """import json; print(json.dumps({"event": "novel", "id": json.loads(input())["id"]}), flush=True); input()"""
+    )
+    monkeypatch.setattr("desktop_app.ui.engine_link.serve_command", lambda home: [sys.executable, "-c", newer])
+    engine = EngineLink(tmp_path)
+    assert call(engine, requests.GetSession()).text.startswith("The engine is of another version")
+    engine.close()
+
+
 def test_a_signed_in_workers_history_is_theirs_alone(kiosk):
     assert kiosk.window.isFullScreen()
     scan_badge(kiosk, "B-1001")
