@@ -44,7 +44,7 @@ class ResultTable(Frozen):
 
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
-    units: tuple[str | None, ...] = ()  # by column; "%" marks a fraction to show as a percentage
+    units: tuple[str | None, ...] = ()  # by column; "%" marks a fraction to show as a percentage, "％" one that is already
     total_rows: int | None = None  # set when `rows` is only the start of the result
 
 

@@ -27,6 +27,7 @@ class Column:
     aliases: tuple[str, ...] = ()  # other headers for it, and a supervisor's words
     unit: str | None = None  # as written
     additive: bool = False  # whether a sum over rows means anything
+    in_points: bool = False  # a percentage that the sheet writes as 12.4 and not as 0.124
     ratio_of: tuple[str, str] | None = None  # keys of the two columns that each row's value is the quotient of
     values: tuple[str | int, ...] = ()  # a label's distinct values, commonest first; none past MOST_LISTED_VALUES
     distinct: int = 0

@@ -73,6 +73,12 @@ class Attribute:
         return self.additive and dimension == "count" and not self.is_a("duration", "money")
 
     @property
+    def is_percent_reading(self) -> bool:
+        """Moisture of 12.4 is given as the sheet has it; a share of something counted is given as a fraction."""
+        shares = ("good", "defect", "attainment", "efficiency", "availability", "oee", "rework", "grade", "first_grade")
+        return bool(self.column and self.column.in_points and not self.total and not self.is_a(*shares))
+
+    @property
     def is_flag(self) -> bool:
         return bool(self.column and self.role is Role.NUMBER and (self.column.low, self.column.high) == (0, 1)
                     and self.column.distinct == 2)
@@ -92,8 +98,9 @@ def attribute_of(table: Table, column: Column, *, joined: bool) -> Attribute:
     elif column.additive and not joined:
         # A master's figure repeats on every joined row, so its sum there means nothing.
         total = p.Aggregate("sum", cell)
-    names = tuple(map(name_of, (column.name, *column.aliases)))
     unit = column.unit or (_unit_in(column.name) if column.role is Role.NUMBER else None)
+    either = [part for part in column.name.split(" / ") if " / " in column.name]
+    names = tuple(name_of(text, unit or "") for text in (column.name, *either, *column.aliases))
     return Attribute(names, column.role, cell, total, unit, column, joined=joined, cost=0.3 * joined)
 
 

@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from local_tools.language.glossary import glossary
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.concepts import CLASSES, GENERIC, LOOSE
+from local_tools.tables.linking.concepts import CLASSES, GENERIC, LOOSE, PARTICULAR, STAND_INS
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.lattice import Lattice, Word
 from local_tools.tables.linking.link import Link
-from local_tools.tables.linking.names import with_broader
+from local_tools.tables.linking.names import name_of, with_broader
 from local_tools.tables.linking.view import Plant, View
 
 OUTPUT = frozenset({"output"})
 
 
-def column_links(lattice: Lattice, view: View, values: Sequence[Link]) -> Iterator[Link]:
+def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
     index, owners = view.name_index
     counted = {(word.start, word.end) for word in lattice.all_words() if len(word.atoms) > 1 and "quantity" in word.atoms}
     classes = [word for word in lattice.all_words() if len(word.atoms) == 1 and word.atoms[0] in CLASSES]
@@ -36,15 +36,23 @@ def column_links(lattice: Lattice, view: View, values: Sequence[Link]) -> Iterat
             if not slight and not misplaced:
                 yield Link(match.start, match.end, Kind.COLUMN, 0.1 + said.cost, None, owner, said.atoms, literal=literal)
     for word in lattice.all_words():
+        holders = [attribute for attribute in view.attributes if _is_implied(word, attribute, view)]
         atoms = frozenset(word.atoms)
-        verb = len(atoms) == 1 and _means_output(word, view, values)
-        if verb:
+        counted_in = [a for a in holders if a.additive and (with_broader(atoms) & {"package", "goods"} or a.unit and not a.measured_in and not atoms.isdisjoint(name_of(a.unit).atoms))]
+        if counted_in:
+            yield Link(word.start, word.end, Kind.COUNTED_IN, word.cost + 0.15, atoms=atoms)
+        for attribute in () if counted_in else holders:
+            yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.25, None, attribute, atoms)
+
+
+def verb_links(lattice: Lattice, view: View, values: Sequence[Link]) -> Iterator[Link]:
+    """What "baked" or 织 can be in a plant of that trade: its output, or a word that narrows nothing."""
+    for word in lattice.all_words():
+        if len(word.atoms) == 1 and _means_output(word, view, values):
             yield Link(word.start, word.end, Kind.LOOSE, word.cost + 1.0, atoms=OUTPUT)
-        for attribute in view.attributes:
-            if verb and "output" in attribute.concepts:
-                yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.4, None, attribute, OUTPUT)
-            elif _is_implied(word, attribute, view):
-                yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.25, None, attribute, atoms)
+            for attribute in view.attributes:
+                if "output" in attribute.concepts:
+                    yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.4, None, attribute, OUTPUT)
 
 
 def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
@@ -54,7 +62,7 @@ def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
         return False
     if not attribute.implied.isdisjoint(word.atoms):
         return all(atom in attribute.reach for atom in word.atoms) and not GENERIC.issuperset(word.atoms)
-    return first in view.titles and "machine" in attribute.concepts and "machine" in with_broader([first]) - {first}
+    return attribute.role is Role.LABEL and "machine" in attribute.concepts and first in view.values(attribute).nouns
 
 
 def _means_output(word: Word, view: View, values: Sequence[Link]) -> bool:
@@ -62,7 +70,7 @@ def _means_output(word: Word, view: View, values: Sequence[Link]) -> bool:
     verb = word.atoms[0]
     if verb[0] in "=#@" or "process" not in (kinds := with_broader([verb])) or not kinds & view.plant.trades:
         return False
-    if any((link.start, link.end) == (word.start, word.end) and not link.partial for link in values):
+    if any((link.start, link.end) == (word.start, word.end) and (not link.partial or view.is_place(link.of) and not link.of.is_a("machine") or link.of.is_a("process")) for link in values):
         return False
     return verb in view.measured or not any(verb in other.measured for other in view.plant.views.values())
 
@@ -96,3 +104,20 @@ def loose_links(lattice: Lattice, plant: Plant) -> Iterator[Link]:
         concepts = {atom for word in lattice.words[start] if word.end == end for atom in word.atoms}
         if kind is Kind.EVENT and not concepts & {"downtime", "fault", "repair", "incoming"}:
             yield Link(start, end, Kind.LOOSE, 1.0, atoms=frozenset({"record"}))
+
+
+def without_needless_stand_ins(lattice: Lattice, by_view: dict[View, list[Link]]) -> dict[View, list[Link]]:
+    """Where one table has the very thing that a word names, the word does not mean its like in another."""
+    meant = {(word.start, word.end, atom) for word in lattice.all_words() for atom in word.atoms if atom in PARTICULAR}
+    held = [
+        (start, end, atom)
+        for start, end, atom in meant
+        if any(link.start <= start < link.end and atom in link.atoms and link.kind is not Kind.VALUE for links in by_view.values() for link in links)
+    ]
+
+    def stands_in(link: Link) -> bool:
+        within = (atom for start, end, atom in held if link.start <= start and end <= link.end)
+        own = {atom for at in range(link.start, link.end) for word in lattice.words[at] for atom in word.atoms}
+        return any(atom not in link.atoms and link.atoms.intersection(STAND_INS[atom]) - own for atom in within)
+
+    return {view: [link for link in links if not stands_in(link)] for view, links in by_view.items()}

@@ -21,7 +21,7 @@ LOOSE = {
     "product": 0.9,
     "duration": 0.6,
     "loss": 0.7,
-    "usage": 0.8,
+    "usage": 0.4,
     "run": 0.8,
     "output": 0.8,
     "task": 0.9,
@@ -62,13 +62,15 @@ STAND_INS = {
     "power": ("electricity",),
     "morning_shift": ("day_shift",),
 }
+# Of those, the ones that mean nothing else in a plant that records the thing itself.
+PARTICULAR = frozenset(STAND_INS) - {"loss", "reason", "type", "piece", "product", "due", "next", "run", "task", "money", "cost", "action"}
 # What a unit says of its column.
 OF_DIMENSION = {
     "time": ("duration",),
     "money": ("money",),
     "temperature": ("temperature",),
     "mass": ("weight",),
-    "energy": ("electricity", "energy", "usage"),
+    "energy": ("electricity", "energy"),
     "power": ("power",),
     "pressure": ("pressure",),
     "speed": ("speed",),

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     LOOSE = auto()  # a word too general to narrow anything: "pieces", "made"
     NUMBER = auto()
     UNIT = auto()
+    COUNTED_IN = auto()  # a table's own unit, such as packs
     PERIOD = auto()
     QUOTE = auto()
     UNKNOWN = auto()
@@ -94,6 +95,7 @@ class Kind(StrEnum):
     IT = auto()
     AGAIN = auto()  # marks a follow-up
     GLUE = auto()  # may stand inside a name
+    THE = auto()  # says that there is just one
     TO = auto()  # joins the ends of a range
     PAIR = auto()  # a numeral that counts and never numbers
     MAGNITUDE = auto()
@@ -110,7 +112,7 @@ def cues() -> Mapping[tuple[str, ...], tuple[Cue, ...]]:
     for language in LANGUAGES:
         for name, listed in read_words(f"{language}/grammar").items():
             kind, _, hint = name.partition("+")
-            for word in listed.split(",") if kind != "parted" else ():
+            for word in listed.split(",") if kind != "patterns" else ():
                 found[tuple(PIECE.findall(word))][Kind(kind), hint or None] = None
     return {key: tuple(senses) for key, senses in found.items() if key}
 

@@ -79,7 +79,7 @@ class Lattice:
             # A counting word that also shapes a question, such as "each" or 台, is not taken for a unit.
             said = self.said(start, end)
             units = tuple(u for u in spellings().get(said, ()) if u.dimension != "count" or pieces not in cues())
-            bare_letter = len(said) == 1 and said.isalpha() and said.isascii() and not self._follows_number(start)
+            bare_letter = said.isalpha() and said.isascii() and (len(said) == 1 or signals(said, Kind.FILLER)) and not self._follows_number(start)
             self.units += [((start, end), units)] if units and not bare_letter else []
             for unit in units:
                 self.add(Word(start, end, ("@" + unit.symbol,), 0.08))
@@ -106,10 +106,13 @@ class Lattice:
             self.words[word.start].append(word)
 
     def _magnitudes(self) -> Iterator[tuple[Span, Number]]:
-        """A bare "thousand", as in "per thousand"."""
+        """Numbers that are not said in full: "per thousand", "over an hour"."""
         taken = {at for (start, end), _ in self.numbers for at in range(start, end)}
         for at, piece in enumerate(self.pieces):
-            if at not in taken and signals(piece, Kind.MAGNITUDE):
+            unit = spellings().get(self.pieces[at + 1], ()) if at + 1 < len(self) and piece.isascii() else ()
+            if at not in taken and signals(piece, Kind.ONE) and unit and len(self.pieces[at + 1]) > 2:
+                yield (at, at + 1), Number(*self.characters(at, at + 1), 1, "1", spelled=True)
+            elif at not in taken and signals(piece, Kind.MAGNITUDE):
                 value = parse_number(f"1 {piece}" if piece.isascii() else f"1{piece}") or 0
                 yield (at, at + 1), Number(*self.characters(at, at + 1), value, str(int(value)), spelled=True)
 

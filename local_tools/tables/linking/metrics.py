@@ -16,7 +16,7 @@ from local_tools.library.teachings import Metric
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import GENERIC
-from local_tools.tables.linking.names import Name, name_from, name_of
+from local_tools.tables.linking.names import Name, Part, name_from, name_of
 from local_tools.tables.query import plan as p
 
 PHRASES = Phrases(Path(__file__).with_name("phrases.toml"))
@@ -61,7 +61,9 @@ class Metrics:
         """Output under the name of its trade ("Baked", 织布米数), or as a bare "Actual" in a production log."""
         free = [c for c in self._additive if not c.is_a(*QUALIFIED, "input", "inspection", "usage")]
         named = [c for c in free if c.is_a("process")] or [c for c in free if c.is_a("actual", "total")]
-        if self._topics & {"output", "process"} or self.good or self.bad or self._find("target"):
+        if self.good:
+            return self._only(named)
+        if self._topics & {"output", "process"} or self.bad or self._find("target"):
             return self._only(named or [c for c in free if c.is_a("goods", "package")] or free)
         return None
 
@@ -87,10 +89,10 @@ class Metrics:
             yield replace(_summed("bad", lost, whole.unit, name_from("defect" if self.good else "loss")), cost=0.2)
         if self.output and not self.output.is_a("output"):
             yield replace(self.output, names=(*self.output.names, name_from("output")), cost=0.1)
-        elif not self.output and self.good and whole:
+        elif not self.output and self.good and whole and whole.column:
             yield from (replace(count, names=(name_from("output"),), cost=0.45) for count in (self.good, whole))
         elif not self.output and self.good:
-            yield replace(self.good, names=(name_from("output"),), cost=0.45)
+            yield replace(self.good, names=(name_from("output"),), cost=0.2)
 
     def _rates(self, counts: Sequence[Attribute]) -> Iterator[Attribute]:
         for flag in (column for column in self._additive if column.is_flag):
@@ -111,7 +113,8 @@ class Metrics:
             ways = [("attainment",), ("attainment", "rate"), ("target", "attainment", "rate"), ("target", "rate")]
             ways += [("target", "rate", "output"), ("output", "attainment", "rate"), ("target", "attainment")]
             total, row = p.ratio_of_sums(done.row, target.row), _over(done.row, target.row)
-            names = tuple(name_from(*way) for way in ways)
+            named = [replace(name, parts=name.parts + name_from("target", "rate").parts) for name in done.names]
+            names = (*(name_from(*way) for way in ways), *(replace(name, parts=tuple(map(_optional, name.parts))) for name in named))
             yield Attribute(names, Role.NUMBER, row, total, "%", labels=_labels("attainment"), cost=0.15)
 
     def _stores(self) -> Iterator[Attribute]:
@@ -193,6 +196,11 @@ def _formula(node: ast.expr, columns: Iterator[p.Expression]) -> p.Expression:
         case ast.Constant(int(value) | float(value)):
             return p.Constant(float(value))
     return next(columns)
+
+
+def _optional(part: Part) -> Part:
+    """Packed against plan is the same figure whether or not "good" is said."""
+    return replace(part, ways=(), weight=0.1) if any("good" in way for way in part.ways) else part
 
 
 def _kin(concepts: Sequence[str]) -> frozenset[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -93,15 +93,23 @@ def with_broader(concepts: Iterable[str]) -> Atoms:
 
 
 @lru_cache(maxsize=100_000)
-def name_of(text: str) -> Name:
+def name_of(text: str, unit: str = "") -> Name:
+    """A word that is the column's `unit` is only that: in "Mins Lost" it is no minimum."""
     parts, numbers = [], []
     terms = glossary().terms(ORDINAL.sub("", text[:200]))[:LONGEST_NAME]
     for at, term in enumerate(terms):
         after_number = bool(at) and terms[at - 1].text.isdigit()
+        if len(terms) > 1 and term.text == unit.casefold() != "%" and term.text in spellings():
+            parts.append(replace(_part(Term(term.text, ()), alone=False, last=False, after_number=True), weight=0.1))
+            continue
         parts.append(_part(term, alone=len(terms) == 1, last=term is terms[-1], after_number=after_number))
         numbers += [numeral(piece) for piece in pieces_of(term.text) if piece.isdigit()]
         if not term.text.isdigit():
             numbers += [atom for way in parts[-1].ways for atom in way if atom[0] == "#"]
+    if any(len(term.text) > 3 or not term.text.isascii() for term in terms[:1]) and not terms[0].text.isdigit():
+        # A size after a name is seldom said: "White Loaf 800g".
+        sized = [at for at in range(1, len(terms) - 1) if terms[at].text.isdigit() and terms[at + 1].text.isascii()]
+        parts = [replace(part, weight=0.15) if at in sized or at - 1 in sized else part for at, part in enumerate(parts)]
     return Name("".join(term.text for term in terms), tuple(parts), tuple(numbers))
 
 
@@ -189,7 +197,7 @@ class NameIndex:
                 character = first[1:] if first[0] == "=" and not first.isascii() else ""
                 numbers = (*walk.numbers, first) if first[0] == "#" else walk.numbers
                 yield step._replace(names=names, characters=walk.characters + character, numbers=numbers)
-            if all(atom in self._around for atom in word.atoms) and word.start == walk.end and not word.cost > 1:
+            if all(atom in self._around for atom in word.atoms) and word.start == walk.end and (walk.words or lattice.pieces[word.start].isascii() or first != "code"):
                 yield step._replace(introduced=walk.introduced or first not in ("code", "=no", "=number"))
 
     def _narrowed(self, names: dict[int, Said] | None, word: Word, extra: float) -> dict[int, Said]:

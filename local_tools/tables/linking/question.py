@@ -13,10 +13,11 @@ from functools import cached_property
 from local_tools.context import ToolContext
 from local_tools.language.periods import Period, PeriodMention, find_periods, unit_at
 from local_tools.language.plant_calendar import PlantCalendar
+from local_tools.language.wordfiles import read_words
 from local_tools.tables.catalogue import Role
-from local_tools.tables.linking.columns import column_links, loose_links, topic_links
+from local_tools.tables.linking.columns import column_links, loose_links, topic_links, verb_links, without_needless_stand_ins
 from local_tools.tables.linking.cuts import Cuts
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.lattice import Lattice, Span
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.spelling import Speller
@@ -25,7 +26,7 @@ from local_tools.tables.linking.view import Plant, View
 from local_tools.tables.query import plan as p
 
 QUOTED = re.compile(r"""(?<![a-z])'([^']{1,80})'(?![a-z])|"([^"]{1,80})"|「([^」]{1,80})」""")
-NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO)
+NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO, Kind.THE)
 ASKING = (Kind.WHICH, Kind.AMOUNT, Kind.COUNT_OF)
 SELDOM_COLUMNS = (Kind.CLASSIFIER, Kind.TIMES, Kind.NONE, Kind.COUNT_OF, Kind.AMOUNT, Kind.EACH, Kind.BY)
 # Beside these, the word is no more likely to matter than to be filler.
@@ -42,10 +43,13 @@ class Question:
 
     def link(self, *, look_up: bool = False) -> None:
         values = self._value_links(look_up)
-        self._coded = self._numbered_names(link for links in values.values() for link in links)
+        every_value = [link for links in values.values() for link in links]
+        self._dated_text = self._with_days_marked(every_value)
+        self._coded = self._numbered_names(every_value)
         plain = self._plain_links()
         self._dated = {at for link in plain if link.period for at in range(link.start, link.end)}
         by_view = {view: self._view_links(view, values[view]) for view in self.plant.views.values()}
+        by_view = without_needless_stand_ins(self.lattice, by_view)
         named = [link for links in by_view.values() for link in links]
         cuts = self._cuts(plain, named)
         self.plain_links = _with_filler_weighed(self.lattice, cuts.keep(plain), cuts.keep(named))
@@ -66,7 +70,7 @@ class Question:
 
     def periods(self, *, ahead: bool = False, calendar: PlantCalendar | None = None) -> list[PeriodMention]:
         calendar = calendar or self.ctx.calendar
-        return find_periods(self.text, self.ctx.now, calendar, ahead=ahead, anchor=self._anchor, blocked=self._coded)
+        return find_periods(self._dated_text, self.ctx.now, calendar, ahead=ahead, anchor=self._anchor, blocked=self._coded)
 
     @cached_property
     def atoms(self) -> frozenset[str]:
@@ -84,12 +88,22 @@ class Question:
                 by_view[view] += [replace(link, attribute=label) for link in by_cell[label.row]]
         return by_view
 
+    def _with_days_marked(self, values: list[Link]) -> str:
+        """八号 before a noun is usually a machine, but before one of the plant's own names it is a day."""
+        starts = {self.lattice.characters(link.start, link.end)[0] for link in values if _is_whole_name(link)}
+        inside = {at for link in values if _is_whole_name(link) for at in range(*self.lattice.characters(link.start, link.end))}
+        pattern, day = read_words("zh/grammar")["patterns"]["numbered_day"]
+        return re.sub(pattern, lambda m: day if m.end() in starts and m.start() not in inside else m[0], self.text)
+
     def _numbered_names(self, values: Iterable[Link]) -> list[Span]:
         """Where a name holds a number, which is then no date: "line 2 March"."""
         numbered = (link for link in values if _is_whole_name(link) and any(atom[0] == "#" for atom in link.atoms))
         spans = {self.lattice.characters(link.start, link.end) for link in numbered}
-        free = find_periods(self.text, self.ctx.now, self.ctx.calendar, anchor=self._anchor) if spans else []
-        return [(start, end) for start, end in spans if not any(m.start <= start and end <= m.end for m in free)]
+        free = find_periods(self._dated_text, self.ctx.now, self.ctx.calendar, anchor=self._anchor) if spans else []
+        verbs = [w for w in self.lattice.all_words() if w.end - w.start > 1 and signals(self.lattice.pieces[w.end - 1], Kind.TO) and self.lattice.pieces[w.start].isascii() and w.atoms == ("usage",)]
+        # Nor is the end of "go through" the start of a period.
+        blocked = [self.lattice.characters(word.start, word.end) for word in verbs]
+        return blocked + [(start, end) for start, end in spans if not any(m.start <= start and end <= m.end for m in free)]
 
     def _plain_links(self) -> list[Link]:
         """What words mean whatever the table."""
@@ -101,6 +115,9 @@ class Question:
         links += [Link(*lattice.span(*found.span()), Kind.QUOTE, 1.0) for found in QUOTED.finditer(self.text)]
         links += loose_links(lattice, self.plant)
         periods = [Link(*lattice.span(m.start, m.end), Kind.PERIOD, 0.02, period=m) for m in self.periods()]
+        ranks = [link.end for link in links if link.kind in (Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)]
+        # In 最多的那天 the day is what the superlative picks, and not one spoken of earlier.
+        periods = [link for link in periods if not (signals(lattice.pieces[link.start], Kind.THAT) and any(0 <= link.start - end <= 1 for end in ranks) and link.end - link.start <= 3 and not lattice.pieces[link.start].isascii() and (link.period.problem or lattice.pieces[link.start] in read_words("zh/grammar")["patterns"]["far"]))]
         dated = {at for link in periods if link.period and link.period.period for at in range(link.start, link.end)}
         # A period is not to be taken apart into small words that could then be passed over.
         kept = (link for link in links if link.kind in (Kind.NUMBER, Kind.NOW) or not dated.issuperset(range(link.start, link.end)))
@@ -117,24 +134,32 @@ class Question:
         topics = [link for link in _cheapest(topic_links(self.lattice, view)) if not self._is_spoken_for(link)]
         spelt = {(link.start, link.end) for link in values if link.literal and _is_whole_name(link)}
         titled = {(link.start, link.end) for link in topics if link.literal} - spelt
+        spoken_of = {(link.start, link.end) for link in topics}
+        values = [link for link in values if link.literal or not link.partial or (link.start, link.end) not in spoken_of or "fault" in link.atoms]
         classifiers = {span for span, (kind, _) in self.lattice.cues if kind in SELDOM_COLUMNS}
-        columns = _cheapest(column_links(self.lattice, view, values))
+        verbs = list(verb_links(self.lattice, view, values))
+        found = [*column_links(self.lattice, view), *verbs]
+        columns, verbs = _cheapest(link for link in found if link.attribute), _cheapest(link for link in found if not link.attribute)
         # 几种 counts kinds of what was named, and is not about a column that happens to be called 类别.
         columns = [replace(c, cost=c.cost + 0.45) if (c.start, c.end) in classifiers and c.of.unsaid(c.atoms & {a for a in c.atoms if a[0] == "="}) != 0 and not c.of.is_a("batch", "machine") else c for c in columns]
-        columns = [c for c in columns if c.start not in self.lattice.glue or c.end - c.start > 1]
+        columns = [c for c in columns if c.end - c.start > 1 or not (c.start in self.lattice.glue or signals(self.lattice.pieces[c.start], Kind.NONE))]
+        own = {(c.start, c.end, c.of): c.cost for c in columns}
+        # "Machine" is this table's own column before it is the master list's Machine Name.
+        columns = [c for c in columns if own.get((c.start, c.end, view.key_to(c.of)), math.inf) > c.cost + 0.05 or not c.of.is_a("name")]
         # In a list of documents, "documents" are its rows, and not its Document ID or Document Type.
         keys = {(c.start, c.end) for c in columns if c.of.role is Role.LABEL and view.is_unique(c.of)}
         rows = keys & {(link.start, link.end) for link in topics if link.literal}
         columns = [c for c in columns if (c.start, c.end) not in rows or c.of.role is not Role.LABEL]
         # A word that is spelt as a value is that value; one that is spelt in the title and only like a value is not.
         values = [link for link in values if link.literal or (link.start, link.end) not in titled]
+        spelt |= {(c.start, c.end) for c in columns if c.literal and c.of.role is Role.NUMBER and not c.of.names[0].unsaid(c.atoms)}
         topics = [link for link in topics if (link.start, link.end) not in spelt]
-        return [*values, *topics, *columns]
+        return [*values, *topics, *columns, *verbs]
 
     def _is_spoken_for(self, link: Link) -> bool:
         """A month, a unit or a shaping word means that, even where a title holds it too."""
         shaping = (span for span, (kind, _) in self.lattice.cues if kind not in (Kind.FILLER, *NO_LINKS))
-        spans = {*shaping, *(span for span, _ in self.lattice.units)}
+        spans = {*shaping, *(span for span, units in self.lattice.units if units[0].dimension in ("time", "mass", "count"))}
         return link.start in self._dated or ((link.start, link.end) in spans and not link.atoms & {"downtime", "fault", "output", "stock"})
 
     def _cuts(self, plain: list[Link], named: list[Link]) -> Cuts:

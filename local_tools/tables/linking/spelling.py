@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from local_tools.language.glossary import Key, glossary, pieces_of, singular, spaced, stem
-from local_tools.language.sounds import blurred, syllables
+from local_tools.language.sounds import blurred, english_sound, syllables
 from local_tools.tables.linking.concepts import LOOSE
 from local_tools.tables.linking.grammar import Kind, cues
 from local_tools.tables.linking.lattice import Lattice, Word, literal
@@ -19,6 +19,8 @@ from local_tools.tables.linking.view import Plant
 
 SLIP_COST, SHORT_FORM_COST = 1.1, 0.5
 LONGEST_HOMOPHONE = 5
+VOWELS = frozenset("aeiouy")
+KEYS = "qwertyuiop asdfghjkl zxcvbnm cs ck"
 
 
 class Speller:
@@ -93,9 +95,12 @@ class Speller:
             most = 1 if len(piece) < 9 else 2
             for spelling in {piece, word}:
                 for meant, _, _ in process.extract(spelling, self._latin, scorer=OSA.distance, score_cutoff=most):
-                    # In a short word one changed letter makes another word; a dropped or swapped one does not.
-                    if meant[0] == piece[0] and (len(piece) > 5 or len(meant) != len(spelling) or sorted(meant) == sorted(spelling)):
+                    if _is_slip(spelling, meant):
                         yield meant, SLIP_COST
+            sound = english_sound(word)
+            for own in self._own_latin:
+                if len(own) > 3 and OSA.distance(own, word) <= 2 and _sounds_like(word, sound, singular(own)):
+                    yield own, SLIP_COST
 
     def _mend_by_sound(self, lattice: Lattice, at: int) -> None:
         for start, end in lattice.spans():
@@ -109,6 +114,22 @@ class Speller:
                             if said != other:
                                 lattice.add(Word(place, place + 1, (literal(other),), SLIP_COST))
                                 lattice.read_as(place, place + 1, (other,), SLIP_COST)
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """A letter dropped, doubled or swapped is a slip. A changed one is only if it is a vowel or the next key."""
+    if typed[0] != meant[0]:
+        return False
+    if len(typed) != len(meant) or sorted(typed) == sorted(meant):
+        return True
+    changed = [one + other for one, other in zip(typed, meant, strict=True) if one != other]
+    return len(typed) > 5 and all(set(pair) <= VOWELS or pair in KEYS or pair[::-1] in KEYS for pair in changed)
+
+
+def _sounds_like(word: str, sound: str, own: str) -> bool:
+    """The key drops vowels, so the first of them must agree as well."""
+    first_vowels = [next((letter for letter in each if letter in VOWELS), "") for each in (word, own)]
+    return first_vowels[0] == first_vowels[1] and english_sound(own) == sound.replace("W", "") or english_sound(own) == sound and first_vowels[0] == first_vowels[1]
 
 
 def _read(lattice: Lattice, start: int, end: int, pieces: Key, cost: float) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.concepts import GENERIC
+from local_tools.tables.linking.concepts import CLASSES, GENERIC
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.lattice import Lattice, Span
 from local_tools.tables.linking.link import Link
@@ -57,7 +57,8 @@ def name_links(lattice: Lattice, values: Values, attribute: Attribute) -> Iterat
 def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) -> Link | None:
     """Of the names that a stretch speaks of, those that it says in full; failing that, all of them."""
     names, said = values.index.names, lattice.said(match.start, match.end)
-    introducing = attribute.concepts if match.introduced else frozenset()
+    named = any(atom[0] != "#" and (len(atom) > 2 or not atom.isascii()) for each in match.names.values() for atom in each.atoms)
+    introducing = attribute.concepts if match.introduced or named else frozenset()
     unsaid = {at: names[at].unsaid(each.atoms | introducing) for at, each in match.names.items()}
     unsaid = {at: max(share, 0.3 * (match.numbers < len(names[at].numbers))) for at, share in unsaid.items()}
     cheapest = min(each.cost for each in match.names.values())
@@ -65,7 +66,7 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     chosen = [at for at in near if unsaid[at] < NEARLY_ALL] or near
     missing, atoms = min(unsaid[at] for at in chosen), match.names[chosen[0]].atoms
     own_atoms = {atom for at in range(match.start, match.end) for w in lattice.words[at] if w.end <= match.end for atom in w.atoms}
-    telling = {atom for atom in atoms & own_atoms if atom not in GENERIC and (atom[0] == "#" or atom not in attribute.reach)}
+    telling = {atom for atom in atoms & own_atoms if atom not in GENERIC | CLASSES and (atom[0] == "#" or atom not in attribute.reach)}
     small = any(signals(said, kind) for kind in (Kind.FILLER, Kind.CLASSIFIER, Kind.NONE, Kind.NOT))
     partial = missing >= NEARLY_ALL
     one_character = len(said) == 1 and not said.isascii() and not said.isdigit() and not any(a[0] == "#" for a in atoms)
@@ -76,8 +77,8 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
         return None
     bare = all((atom[0] == "#" and len(atom) < 4) or atom == "code" or (len(atom) == 2 and atom.isascii()) for atom in atoms)
     weak = (bare and (partial or len(atoms) == 1) or (small and not partial)) and not match.introduced
-    cost = 0.1 + cheapest + (0.5 + missing) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
-    cost += 0.9 * (partial and remark) + 0.8 * (not atoms & own_atoms)
+    cost = 0.1 + cheapest + (0.3 + 0.7 * missing + 0.15 * (len(chosen) > 1)) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
+    cost += 1.1 * (partial and remark) + 0.8 * (not atoms & own_atoms)
     found = tuple(values.named[at] for at in sorted(chosen))
     literal = all(atom[0] in "=#" for atom in atoms)
     return Link(match.start, match.end, Kind.VALUE, cost, None, attribute, atoms, found, partial, weak, literal)

@@ -32,7 +32,8 @@ def squashed(code: object) -> str:
 class Values:
     """One label column's values. A long run of mere codes is only matched whole, which takes no indexing."""
 
-    def __init__(self, table: Table, column: Column, topics: Atoms, fetch: Fetch) -> None:
+    def __init__(self, view: View, column: Column) -> None:
+        table, fetch, self._view = view.table, view.plant.fetch, view
         listed: Sequence[Value] = column.values
         self.complete = bool(listed) or column.distinct <= MOST_FETCHED_VALUES
         if not listed and self.complete:
@@ -41,12 +42,28 @@ class Values:
         many = len(listed) > MOST_INDEXED_CODES
         self.named = [value for value in listed if not many or WORDY.search(str(value))]
         self.codes = {squashed(value): value for value in listed}
-        header = attribute_of(table, column, joined=False)
-        around = {"code": ("code", 0.0), **header.reach}
-        if header.is_a("machine"):
-            # "Loom 3" where the column is Machine and the file is about looms.
-            around |= {topic: (topic, 0.0) for topic in topics if "machine" in with_broader([topic])}
-        self.index = NameIndex([name_of(str(value).lower()) for value in self.named], around, topics)
+        self._header = attribute_of(table, column, joined=False)
+
+    @cached_property
+    def index(self) -> NameIndex:
+        around = {"code": ("code", 0.0), **self._header.reach} | {noun: (noun, 0.0) for noun in self.nouns}
+        return NameIndex([name_of(str(value).lower()) for value in self.named], around, self._view.titles)
+
+    @cached_property
+    def nouns(self) -> Atoms:
+        """What workers may call machines that the table only gives codes of one series: "loom 3" for ZJ-03."""
+        series = {re.sub(r"[\d\W]+", "", str(value).casefold()) for value in self.named}
+        if not self._header.is_a("machine") or len(series) > 1:
+            return frozenset()
+        view = self._view
+        spoken_of = view.titles.union(*(attribute.concepts for attribute in view.own))
+        if join := view.master_of(self._header):
+            master = view.plant.views[join.master]
+            labels = [a for a in master.labels if a.is_a("name", "type") and not a.joined]
+            listed = (p.OneOf(p.Field(join.master, join.master_column), tuple(self.named)),)
+            plan = p.Plan(join.master, listed, tuple(p.Output("", label.row) for label in labels))
+            spoken_of = spoken_of.union(*(name_of(str(cell)).concepts for row in (view.plant.fetch(plan, 50) if labels else ()) for cell in row))
+        return frozenset(atom for atom in spoken_of if "machine" in with_broader([atom]) - {atom})
 
 
 class View:
@@ -120,9 +137,9 @@ class View:
     def identity(self) -> list[Attribute]:
         """The labels that say which thing a row is about."""
         labels = [a for a in self.own if a.role is Role.LABEL and not a.is_a("row_number", "remark", "uom")]
-        unique = [a for a in labels if self.is_unique(a) and not a.is_a("location", "serial", "spec", "model")]
+        unique = [a for a in labels if self.is_unique(a) and (a.is_a("name", "product", "material") or not a.is_a("location", "serial", "spec", "model"))]
         names = [a for a in labels if a.is_a("name") and a.column and a.column.distinct > self.table.rows / 2]
-        return list(dict.fromkeys(unique[:2] + names[:1])) if unique or names else labels[:3]
+        return list(dict.fromkeys(unique[:3] + names[:1])) if unique or names else labels[:3]
 
     def key_to(self, attribute: Attribute) -> Attribute | None:
         """This table's column for the master list that holds a joined attribute."""
@@ -138,7 +155,7 @@ class View:
         return self.plant.values(attribute.row)
 
     def is_place(self, attribute: Attribute) -> bool:
-        return attribute.is_a(*PLACES)
+        return attribute.is_a(*PLACES) and len(attribute.names[0].parts) < 4
 
 
 class Plant:
@@ -152,7 +169,7 @@ class Plant:
     def values(self, cell: p.Field) -> Values:
         if cell not in self._values:
             view = self.views[cell.table]
-            self._values[cell] = Values(view.table, view.table.column(cell.column), view.titles, self.fetch)
+            self._values[cell] = Values(view, view.table.column(cell.column))
         return self._values[cell]
 
     @cached_property

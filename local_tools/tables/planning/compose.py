@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import DECISIVE
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
 from local_tools.tables.linking.view import View
@@ -116,6 +116,7 @@ def _weigh_columns(draft: Draft) -> None:
             draft.cost += 1  # named twice, it is the part and the whole of a share
     headers = {(link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal}
     draft.cost += sum(0.3 for cue in draft.free(Kind.MOST, Kind.LEAST) if (cue.start, cue.end) in headers)
+    draft.cost += sum(0.5 for link in draft.free(Kind.LOOSE) if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type"})
     draft.cost += sum(link.of.cost for link in draft.free(Kind.VALUE))
 
 
@@ -145,11 +146,38 @@ def _check_reference(draft: Draft) -> None:
     opening = draft.links[0].kind in (Kind.AND, Kind.ONLY) or draft.has(Kind.AGAIN) if draft.links else True
     if opening and not draft.has(Kind.COLUMN, Kind.TOPIC, Kind.AMOUNT, Kind.COUNT_OF, Kind.WHICH, Kind.LOOSE):
         raise Misfit("no_measure")
+    for that in () if draft.has(*RANKING, Kind.LATEST) else draft.free(Kind.THAT):
+        noun = draft.after(that, {Kind.CLASSIFIER})
+        if noun and noun.kind is Kind.VALUE and not that.hint and that is draft.links[0] and (draft.said(that).isascii() or noun is not draft.after(that, ())) and _names_several_machines(draft, noun):
+            raise Misfit("dangling", that)
+    for value in (link for link in draft.links if link.kind is Kind.VALUE and link.partial and len(link.values) > 1):
+        if _is_one_of_several(draft, value):
+            raise Misfit("which_one", value, value.of)
     anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
     for link in () if anything else draft.free(Kind.IT, Kind.THAT):
         following = draft.after(link, ())
         if link.kind is Kind.IT or (following and (following.hint == "machine" or "machine" in following.atoms)):
             raise Misfit("dangling", link)
+
+
+def _is_one_of_several(draft: Draft, value: Link) -> bool:
+    """Whether "the mixer" is asked about, in a plant that has three."""
+    narrowed = [e.condition for e in draft.filters if e.link is value and isinstance(e.condition, p.OneOf)]
+    if not narrowed or len(narrowed[0].values) < 2 or narrowed[0].negated or any(s.link is value for s in draft.subjects):
+        return False
+    pieces, thing = draft.question.lattice.pieces, value.of.is_a("machine", "line") or not draft.view.date
+    others = sum(link.kind is Kind.VALUE for link in draft.links) > 1
+    singular = value.start > 0 and signals(pieces[value.start - 1], Kind.THE) and not pieces[value.end - 1].endswith("s")
+    return thing and singular and not others and not draft.has(Kind.ALL, Kind.SUM, Kind.LATEST, *RANKING)
+
+
+def _names_several_machines(draft: Draft, value: Link) -> bool:
+    cell = value.of.row
+    if len(value.values) > 1 or not isinstance(cell, p.Field) or not value.of.is_a("type", "name") or not value.values:
+        return len(value.values) > 1
+    master = draft.view.plant.views[cell.table]
+    counted = p.Plan(cell.table, (p.OneOf(cell, value.values),), outputs=(p.Output("", p.Aggregate("count")),))
+    return not master.date and draft.view.plant.fetch(counted, 1) != [(1,)]
 
 
 def _shape(draft: Draft, places: tuple[int, int]) -> p.Plan:

@@ -18,7 +18,7 @@ from local_tools.tables.query import plan as p
 
 PART_BUDGET = 40
 JOINING_COST = 0.6
-MOST_COST = 5
+MOST_COST = 3.5
 LONGEST_DIVISOR = 7
 Span = tuple[int, int]
 
@@ -84,12 +84,15 @@ def _nestings(question: Question) -> Iterator[Reading]:
     first, last = min(cue.start for cue in cues), max(cue.end for cue in cues)
     ends = {link.end for link in links + question.plain_links if link.kind is not Kind.FILLER and link.end >= last}
     starts = {0, *(link.start for link in nouns if link.start <= first), first}
-    spans = [(0, end) for end in ends if end < size] + [(start, size) for start in starts if start]
+    spans = {(0, end) for end in ends if end < size} | {(start, size) for start in starts if start}
+    spans |= {(first, noun.end) for noun in nouns if noun.start == last}
     for span in sorted(spans):
         for inner in search(question, range(*span), most=PART_BUDGET).readings[:2]:
             plan = inner.query.plans[0]
             subjects = [subject for subject in inner.draft.subjects if subject.role in ("asked", "bare")]
-            if len(inner.query.plans) == 1 and plan.places and not inner.draft.strained and len(subjects) <= 1:
+            told = any(link.kind in (Kind.TOPIC, Kind.VALUE, Kind.TIMES, Kind.UNIT) or link.hint in ("age", "price", "power", "times") or (link.attribute and link.of.role is Role.NUMBER) for link in inner.draft.links)
+            told = told or any(s.attribute and s.attribute.is_a("reason", "defect", "fault") for s in subjects)
+            if told and len(inner.query.plans) == 1 and plan.places and not inner.draft.strained and len(subjects) <= 1:
                 yield from _around(question, inner, span)
 
 

@@ -16,7 +16,7 @@ from local_tools.tables.query import plan as p
 
 Option = TypeVar("Option")
 # Words that may stand between a shaping word and what it shapes.
-CLEAR = frozenset({Kind.LOOSE, Kind.CLASSIFIER, Kind.THAT, Kind.ALL, Kind.DISTINCT, Kind.ONLY, Kind.IT, Kind.REST})
+CLEAR = frozenset({Kind.LOOSE, Kind.COUNTED_IN, Kind.CLASSIFIER, Kind.THAT, Kind.ALL, Kind.DISTINCT, Kind.ONLY, Kind.IT, Kind.REST})
 
 
 class Misfit(Exception):
@@ -63,7 +63,7 @@ class Threshold:
 
     measure: Attribute | None  # none where records are counted
     relation: p.Relation
-    bound: Attribute | p.Expression
+    bound: Attribute | p.Expression | None  # none for the average of whatever is tested
     link: Link
     counted: p.Expression | None = None
     per_record: bool = False
@@ -85,9 +85,11 @@ class Draft:
     thresholds: list[Threshold] = field(default_factory=list)
     subjects: list[Subject] = field(default_factory=list)
     tested: list[Link] = field(default_factory=list)  # the columns that thresholds are on
+    modifiers: set[Link] = field(default_factory=set)  # column words that only describe the next
     date: Attribute | None = None
     measures: list[Attribute] = field(default_factory=list)
     doubtful: bool = False  # too far-fetched to answer without asking
+    per_record: bool = False  # a share is of the records, and not of a measure
     strained: bool = False  # worth trying as two questions, one inside the other
 
     def free(self, *kinds: Kind) -> list[Link]:

@@ -71,6 +71,7 @@ def _named_measures(draft: Draft) -> list[Figure]:
     joining = (Kind.AND, Kind.VERSUS, Kind.THAN, Kind.AS_SHARE, Kind.SHARE, Kind.MOST, Kind.LEAST, Kind.CHANGE, Kind.SORT)
     for one, other in zip(first, first[1:], strict=False):
         paused = any(one.end <= at <= other.start for at in draft.question.lattice.pauses)
+        draft.cost += 0.5 * paused
         if not paused and not any(link.kind in joining for link in draft.between(one, other)):
             draft.cost += 0.3 if one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP) else 2
     return [Figure(link.of, link) for link in first]
@@ -127,9 +128,16 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
         return Figure(None)
     if counting and not units and not hints:
         if not any(a.counts_things and is_quantity(a) for a in draft.view.own) or _counts_records(draft, asking):
-            return _records(draft)
+            if not draft.has(Kind.COUNTED_IN):
+                return _records(draft)
         return Figure(unnamed_measure(draft, hints, units, things=True))
-    return Figure(unnamed_measure(draft, hints, units))
+    summable = [a for a in draft.view.own if a.additive and not a.is_a("money")]
+    if not hints and not units and not summable and draft.has(Kind.TOPIC) and not draft.has(Kind.AVERAGE, Kind.AMOUNT):
+        return _records(draft)
+    measure = unnamed_measure(draft, hints, units)
+    unasked = not (asking or ranks or units or draft.has(Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.COUNTED_IN))
+    draft.cost += 0.4 * (unasked and not measure.is_a(*draft.atoms(Kind.TOPIC), "duration"))
+    return Figure(measure)
 
 
 def _ranks_records(draft: Draft, cue: Link) -> bool:
@@ -214,7 +222,7 @@ def _parts(draft: Draft, cue: Link) -> list[Filter]:
 def _shared_figure(draft: Draft, cue: Link, part: Filter) -> Figure:
     nouns = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE)]
     records = any(draft.is_event(noun) or "record" in noun.atoms for noun in nouns)
-    if cue.kind is Kind.RATE or records or not draft.view.date or not any(a.additive for a in draft.view.own):
+    if cue.kind is Kind.RATE or records or draft.per_record or not draft.view.date or not any(a.additive for a in draft.view.own):
         return Figure(None)
     measure = unnamed_measure(draft, [], draft.free(Kind.UNIT))
     draft.measures.append(measure)

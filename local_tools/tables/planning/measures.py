@@ -46,20 +46,31 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
         if (measure.column or measure.is_a("defect", "loss") and measure.additive and not measure.needs)
         and not measure.is_a("target", "minimum", "maximum", "standard")
         and (pointed or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft)))
+        and all(not link.atoms.isdisjoint(measure.implied) for link in draft.free(Kind.COUNTED_IN))
+        and (pointed or _is_what_the_table_is_of(draft, measure))
         and all(fits_hint(measure, hint) for hint in hints)
         and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
     ]
     own = [measure for measure in candidates if measure.column and not measure.joined]
+    made = {attribute.row for attribute in draft.view.of_role(Role.NUMBER, "output") if attribute.additive and not attribute.is_a("target", "defect")}
     options = []
     for measure in candidates:
-        if measure.is_a(*topics, *(loose & {"loss", "usage"})) or (len(own) == 1 and measure in own):
+        if measure.is_a(*topics, *(loose & {"loss", "usage"})) or (measure.row in made and "output" in topics | loose) or (len(own) == 1 and measure in own):
             cost = 0.1 + 0.4 * (len(own) > 1 and measure.is_a("defect") and "defect" not in topics)
         else:
-            cost = 0.25 if measure.is_a("stock") else 0.5 if measure.is_a("output") else 1.0
+            cost = 0.25 if measure.is_a("stock") else 0.4 if measure.row in made else 1.0
             cost -= 0.45 * (cost == 1.0 and measure.additive and (pointed or bool(topics) and measure.is_a("duration")))
-        if not _stands_in_for_another(draft, measure, pointed):
+        if measure.row in made and "usage" not in loose or not _stands_in_for_another(draft, measure, pointed):
             options.append((measure, cost + measure.cost * 2))
     return draft.pick(options, "no_measure")
+
+
+def _is_what_the_table_is_of(draft: Draft, measure: Attribute) -> bool:
+    """A log of complaints has a column of refunds, but "complaints" does not mean their sum."""
+    if measure.is_a("money"):
+        return not measure.concepts.isdisjoint(draft.view.titles)
+    timed = measure.is_a("duration") and bool(draft.view.titles & {"downtime", "overtime", "fault", "labour", "loss", "repair"})
+    return timed or not measure.is_a("duration") or not measure.concepts.isdisjoint(draft.view.titles) or not draft.has(Kind.TOPIC)
 
 
 def is_quantity(measure: Attribute) -> bool:
@@ -73,7 +84,7 @@ def _stands_alone(draft: Draft) -> bool:
 def _stands_in_for_another(draft: Draft, measure: Attribute, pointed: bool) -> bool:
     """"How many did we make" is not answered from a table of rejects, nor "use" from the stock."""
     wanted = draft.atoms(Kind.LOOSE) & MEASURED
-    if not wanted or measure.is_a(*wanted):
+    if not wanted or measure.is_a(*wanted) or (wanted == {"usage"} and measure.is_a("energy")):
         return False
     particular = any(link.kind is Kind.VALUE and not draft.view.is_place(link.of) for link in draft.links)
     particular = particular and not any(link.partial for link in draft.links) or draft.has(Kind.TOPIC)
@@ -81,6 +92,8 @@ def _stands_in_for_another(draft: Draft, measure: Attribute, pointed: bool) -> b
 
 
 def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Output:
+    if measure.is_percent_reading and not draft.free(Kind.UNIT):
+        return replace(output, of=p.Arithmetic(output.of, "*", p.Constant(100)), unit="％")
     for link in draft.free(Kind.UNIT):
         source = measure.measured_in
         if not fits_unit(measure, link):
@@ -102,6 +115,10 @@ def check_measures(draft: Draft) -> None:
     for cue in draft.links:
         if cue.kind is Kind.AMOUNT and cue.hint and not any(fits_hint(measure, cue.hint) for measure in given):
             raise Misfit("no_measure")
+    for link in draft.take(Kind.COUNTED_IN):
+        if given and not any(measure.implied & link.atoms or not measure.column for measure in given):
+            raise Misfit("wrong_unit", link)
+        draft.cost += 0.8 * (not given)
     for cost in (link for link in draft.links if link.kind is Kind.LOOSE and "cost" in link.atoms):
         # "Cost us the most minutes" is not about money, but "what did it cost" is.
         named = any(link.start > cost.start and link.kind in (Kind.COLUMN, Kind.TOPIC) for link in draft.links)

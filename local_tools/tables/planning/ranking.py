@@ -25,9 +25,9 @@ def read_places(draft: Draft) -> tuple[int, int]:
         value, before, after = number.figure.value, draft.before(number, ()), draft.after(number, ())
         led = is_kind(before, *RANKING, Kind.WHICH, Kind.LATEST, Kind.EARLIEST, Kind.NEXT, Kind.THAT, Kind.SORT)
         leads = is_kind(after, *RANKING, Kind.CLASSIFIER, Kind.LATEST, Kind.MORE, Kind.FEWER) or (
-            is_column(after, Role.LABEL) and not is_column(before, Role.LABEL) and not number.figure.ordinal
+            is_column(after, Role.LABEL) and draft.said(number).isascii() and draft.said(after).endswith("s") and not is_column(before, Role.LABEL) and not number.figure.ordinal
         )
-        if value.is_integer() and 1 <= value <= MOST_PLACES and (led or leads) and not number.figure.percent:
+        if value.is_integer() and 1 <= value <= MOST_PLACES and (led or leads) and not number.figure.percent and not (after and "code" in after.atoms and after.start == number.end):
             draft.use(number)
             return int(value) if number.figure.ordinal else 1, int(value)
     return 1, 1

@@ -18,7 +18,7 @@ from local_tools.tables.planning.draft import Misfit
 
 MARGIN = 0.35  # a reading within this of the best is its rival
 FAR_FETCHED = 2.4
-FINAL = frozenset({"dangling", "operations", "date_order", "shifts_unknown", "no_such_date"})
+FINAL = frozenset({"dangling", "which_one", "operations", "date_order", "shifts_unknown", "no_such_date"})
 MOST_SEQUENCES = 300
 Given = Callable[[View], Sequence[Sequence[Link]]]  # each way of linking what another search has settled
 

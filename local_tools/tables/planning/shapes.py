@@ -24,7 +24,7 @@ def plan_of(draft: Draft, keys: list[p.Output], outputs: list[p.Output], *, on_r
     for threshold in draft.thresholds:
         on_groups = _holds_of_groups(draft, threshold, grouped)
         tests = having if on_groups else where
-        test = _test(threshold, on_groups)
+        test = _test(draft, threshold, tuple(keys) if on_groups else ())
         tests.append(p.AnyOf((tests.pop(), test)) if threshold.either and tests else test)
     if keys and (both := _contradictory(where)):
         # No row is both before 1990 and after 2000, but one group can have a row of each.
@@ -54,15 +54,19 @@ def _holds_of_groups(draft: Draft, threshold: Threshold, grouped: bool) -> bool:
     return grouped and listing and bool(threshold.measure.total and draft.view.date) and not threshold.per_record
 
 
-def _test(threshold: Threshold, on_groups: bool) -> p.Compare:
+def _test(draft: Draft, threshold: Threshold, groups: tuple[p.Output, ...]) -> p.Compare:
     def side(figure: Attribute | p.Expression) -> p.Expression:
         if not isinstance(figure, Attribute):
             return figure
-        return (figure.total or p.Aggregate("avg", figure.row)) if on_groups else figure.row
+        return (figure.total or p.Aggregate("avg", figure.row)) if groups else figure.row
 
     left = threshold.measure or threshold.counted
     assert left
-    return p.Compare(side(left), threshold.relation, side(threshold.bound))
+    if threshold.bound is not None:
+        return p.Compare(side(left), threshold.relation, side(threshold.bound))
+    figure = p.Output("", side(left) if groups else p.Aggregate("avg", side(left)))
+    mean = p.Plan(draft.view.table.key, draft.where, groups, (figure,), across="avg" if groups else None)
+    return p.Compare(side(left), threshold.relation, p.Nested(mean))
 
 
 def keys_of(draft: Draft, subjects: list[Subject]) -> list[p.Output]:
@@ -152,7 +156,7 @@ def figure_shape(draft: Draft) -> p.Plan:
     wanted = wanted and draft.has(Kind.TOPIC, Kind.LOOSE, Kind.SUM, Kind.TREND, Kind.VERSUS, Kind.VALUE)
     figures = read_figures(draft, wanted=wanted)
     if sharing:
-        draft.filters += [Filter(_test(t, False), t.link, t.measure) for t in draft.thresholds if t.measure]
+        draft.filters += [Filter(_test(draft, t, ()), t.link, t.measure) for t in draft.thresholds if t.measure]
         draft.thresholds = [threshold for threshold in draft.thresholds if not threshold.measure]
     share = read_share(draft, figures)
     if not share and (not figures or (asks and not draft.has(Kind.AMOUNT, Kind.COUNT_OF, Kind.AND, Kind.AVERAGE, Kind.SUM) and draft.view.date and all(f.measure and f.measure.additive for f in figures))):
@@ -162,6 +166,7 @@ def figure_shape(draft: Draft) -> p.Plan:
     subjects = [subject for subject in draft.subjects if draft.has(Kind.SPLIT_UP) and subject.role != "bare" or not absorbs(draft, subject)]
     draft.cost += sum(0.5 for subject in subjects if subject.role == "bare" and draft.view.date)
     if share:
+        subjects = [subject for subject in subjects if not share[1] or subject.attribute is not share[1].attribute]
         return plan_of(draft, keys_of(draft, subjects), [share[0]])
     functions = [FUNCTIONS[cue.kind] for cue in draft.free(*FUNCTIONS)]
     divisors = _divisors(draft, subjects, figures, functions)
@@ -224,7 +229,8 @@ def list_shape(draft: Draft) -> p.Plan:
     """The different values of some columns, or the records themselves."""
     asked = [s for s in draft.subjects if s.role != "bare"]
     subjects = [s for s in draft.subjects if s.role != "bare" or not (asked and draft.view.date and absorbs(draft, s))]
-    if any(subject.role == "one" for subject in subjects) and not draft.thresholds:
+    only_groups = bool(subjects and draft.view.date) and all(subject.role in ("each", "by") for subject in subjects)
+    if (only_groups or any(subject.role == "one" for subject in subjects)) and not draft.thresholds:
         raise Misfit
     products = draft.view.of_role(Role.LABEL, "product")[:1]
     if not subjects and products and draft.has(Kind.WHICH) and draft.atoms(Kind.TOPIC, Kind.LOOSE) & {"output", "run"}:

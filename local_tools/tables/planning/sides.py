@@ -53,7 +53,7 @@ def query_of(draft: Draft, plan: p.Plan) -> p.Query:
         plans = tuple(replace(plan, outputs=(output,)) for output in plan.outputs)
         labels = tuple(output.label for output in plan.outputs)
     else:
-        if plan.keys or draft.has(Kind.ANALYSE):
+        if plan.keys or any(measure.is_a("attainment") for measure in draft.measures):
             draft.take(Kind.VERSUS)
         return p.Query((plan,))
     return _combined(draft, p.Query(plans, sides=labels))

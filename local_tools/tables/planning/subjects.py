@@ -34,6 +34,7 @@ def read_subjects(draft: Draft) -> None:
     for link in draft.free(Kind.EACH, Kind.BY):
         if link.hint:
             _add(draft, _time(draft, link, link.hint, ROLES[link.kind]), link)
+    _join_compound_nouns(draft)
     for link in draft.free(Kind.GRAIN, Kind.COLUMN):
         if link.kind is Kind.GRAIN or link.of.role is not Role.NUMBER or _is_numeric_key(draft, link):
             _read_named(draft, link)
@@ -45,6 +46,16 @@ def read_subjects(draft: Draft) -> None:
         if not any(subject.is_time for subject in draft.subjects):
             _add(draft, _time(draft, cue, _natural_grain(draft), "by"), cue)
     _read_split(draft)
+
+
+def _join_compound_nouns(draft: Draft) -> None:
+    """In "product category" the first word only says whose category it is."""
+    labels = draft.columns(Role.LABEL)
+    for first, second in zip(labels, labels[1:], strict=False):
+        if first.end == second.start and second.start not in draft.question.lattice.pauses and first.of is not second.of:
+            if draft.view.key_to(second.of) is first.of or (second.of.is_a("type") and first.of in draft.view.identity):
+                draft.use(first)
+                draft.modifiers.add(first)
 
 
 def _is_numeric_key(draft: Draft, link: Link) -> bool:
@@ -82,6 +93,10 @@ def _add(draft: Draft, subject: Subject, *links: Link | None) -> None:
 def _marker(draft: Draft, link: Link) -> Link | None:
     """The word that says what is wanted of a column, which a list of columns shares."""
     before = draft.before(link, BETWEEN)
+    if before and before in draft.modifiers:
+        return _marker(draft, before)
+    if before and before.kind in (Kind.BY, Kind.SPLIT_UP) and before in draft.used and draft.thresholds and not draft.subjects:
+        return None
     if before and before.kind is Kind.AND and (earlier := draft.before(before)):
         shared = next((subject for subject in draft.subjects if subject.link is earlier), None)
         return _marker(draft, earlier) if shared else None
@@ -108,10 +123,20 @@ def _read_named(draft: Draft, link: Link) -> None:
         draft.cost += 0.2
     else:
         subject = Subject(link.of.row, draft.label(link.of), role, link, link.of)  # type: ignore[arg-type]
+    if role == "counted" and link.attribute and draft.narrowed_to_one(link.of):
+        draft.use(link)  # there is only one of it left to count, so the records are counted
+        return
     if role == "counted" and link.attribute and link.of.is_a("defect", "fault", "reason", "downtime", "task"):
         # "How many defects" is not how many kinds of them.
         kinds = draft.has(Kind.DISTINCT) or "type" in link.atoms or any(o.hint == "type" for o in draft.links)
         draft.cost += 0 if kinds else 1.5
+    if role in ("each", "by") and link.attribute and draft.view.date and draft.view.is_unique(link.of):
+        if draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE, Kind.AVERAGE):
+            draft.use(link, marker)  # "by batch" says what is counted, where each row is a batch
+            draft.per_record = True
+            return
+        draft.cost += 0.8
+        draft.doubtful = not draft.thresholds and len(draft.filters) < 2
     if is_kind(draft.before(link, {Kind.CLASSIFIER}), Kind.THAT) and not draft.has(*RANKING) and not marker:
         if not any(each.attribute is link.attribute for each in draft.filters) and not draft.thresholds:
             raise Misfit("dangling", link)
@@ -197,7 +222,10 @@ def _read_split(draft: Draft) -> None:
     draft.use(*trailing, *(draft.free(Kind.BY) if grouped else ()))
     if cues or trailing:
         for subject in draft.subjects:
-            subject.role = "by" if subject.role == "bare" else subject.role
+            subject.role = "by" if subject.role == "bare" and not (subject.attribute and subject.attribute.role is Role.DATE) else subject.role
+    split = draft.alternatives or len(draft.columns(Role.NUMBER)) > 1 or any(len(each.link.values) > 1 for each in draft.filters)
+    if cues and draft.subjects and not split and all(subject.role not in ("each", "by") for subject in draft.subjects):
+        raise Misfit
     if cues and not draft.subjects and not draft.alternatives and len(draft.columns(Role.NUMBER)) < 2:
         several = [each.attribute for each in draft.filters if len(each.link.values) > 1 and each.attribute]
         answer = several[0] if several else _answering(draft, "reason")

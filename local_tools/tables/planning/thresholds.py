@@ -58,8 +58,9 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
         _against_number(draft, cue, relation, bound)
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
         _against_column(draft, cue, relation, bound.of, bound)
-    elif bound and bound.kind is Kind.AVERAGE:
-        _against_average(draft, cue, relation, bound)
+    elif is_kind(average := draft.after(cue, CLEAR | {Kind.BY, Kind.SPLIT_UP, Kind.COLUMN, Kind.TOPIC}), Kind.AVERAGE):
+        assert average
+        _against_average(draft, cue, relation, average)
     elif cue.hint in ("minimum", "maximum", "target"):
         limits = [(limit, 0.1) for limit in draft.view.of_role(Role.NUMBER, cue.hint) if limit.column]
         _against_column(draft, cue, relation, draft.pick(limits), None)
@@ -217,12 +218,9 @@ def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
 def _against_average(draft: Draft, cue: Link, relation: p.Relation, average: Link) -> None:
     named = [link for link in (draft.after(average), draft.before(cue)) if link and is_column(link, Role.NUMBER)]
     measure = named[0].of if named else unnamed_measure(draft, [cue.hint] if cue.hint else [], [])
-    if draft.view.date and measure.total:
-        raise Misfit  # the average of rows, of days or of machines: nothing says which
-    mean = p.Plan(draft.view.table.key, draft.where, outputs=(p.Output("", p.Aggregate("avg", measure.row)),))
-    draft.use(cue, average)
+    draft.use(cue, average, *(link for link in draft.between(cue, average) if link.kind in (Kind.BY, Kind.SPLIT_UP)))
     _mark_tested(draft, measure)
-    draft.thresholds.append(Threshold(measure, relation, p.Nested(mean), cue, per_record=True))
+    draft.thresholds.append(Threshold(measure, relation, None, cue))
 
 
 def _mark_tested(draft: Draft, measure: Attribute) -> None:

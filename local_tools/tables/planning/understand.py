@@ -55,7 +55,7 @@ def prepared(ctx: ToolContext, text: str) -> str:
                 return word + between + rest[size:]
         return found[0]
 
-    return re.sub(rf"(\w){read_words('zh/grammar')['parted']}(\w\w?)", whole, text)
+    return re.sub(rf"(\w){read_words('zh/grammar')['patterns']['parted']}(\w\w?)", whole, text)
 
 
 def _in_taught_words(text: str, words: Mapping[str, str]) -> str:
@@ -81,7 +81,10 @@ def understand(ctx: ToolContext, text: str, anchor: Period | None = None) -> Und
         missed = [unaccounted(question, view) for view in question.plant.views.values()]
         fewest = min(map(len, missed), default=0)
         strays = {at for (start, end), _ in question.lattice.numbers for at in range(start, end)}
-        if question.mend(strays.union(*(each for each in missed if len(each) <= max(fewest, 1)))):
+        nowhere, pieces = unaccounted(question), question.lattice.pieces
+        # A word that another table knows is not a slip for one that this table knows.
+        slips = (at for each in missed if len(each) <= max(fewest, 1) for at in each if at in nowhere or not pieces[at].isascii())
+        if question.mend(strays.union(slips)):
             found = _search(question)
     return Understood(question, found)
 

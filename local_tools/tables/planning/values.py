@@ -80,7 +80,7 @@ def _add(draft: Draft, wanted: list[Filter], new: Filter) -> None:
     for at, old in enumerate(wanted):
         if isinstance(old.condition, p.OneOf) and (shared := [v for v in old.condition.values if v in new.link.values]):
             wanted[at] = replace(old, condition=replace(old.condition, values=tuple(shared)))
-            draft.cost -= 0.5 * (old.link.partial or new.link.partial)
+            draft.cost -= 0.4 * (old.link.partial or new.link.partial)
             return
     if wanted and not any(link.kind in JOINING for link in draft.between(wanted[-1].link, new.link)):
         # Side by side with nothing to join them, they are more likely the halves of a name that is not there.

@@ -19,7 +19,7 @@ from local_tools.tables.planning.search import unaccounted
 from local_tools.tables.planning.understand import Understood
 from local_tools.tables.saying.words import PHRASES, Words
 
-ASKING_BACK = frozenset({"vague", "no_anchor", "shifts_unknown", "dangling", "needs_period", "operations", "no_measure"})
+ASKING_BACK = frozenset({"vague", "which_one", "no_anchor", "shifts_unknown", "dangling", "needs_period", "operations", "no_measure"})
 # What only a table answers; a manual can hold the same nouns.
 OF_TABLES = frozenset({Kind.PERIOD, Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.VERSUS, Kind.OVERDUE})
 MOST_CHOICES = 8
@@ -109,6 +109,9 @@ def _misfit(words: Words, question: Question, view: View, misfit: Misfit) -> Ans
     choices: list[Choice] = []
     if key == "no_measure":
         text = _with_columns(words, text, view)
+    elif key == "which_one" and link:
+        text = words.say("space").join((text, words.listed(link.values)))
+        choices = [Choice(label=str(value), ask=question.text.replace(said, str(value))) for value in link.values[:MOST_CHOICES]]
     elif key == "operations" and misfit.attribute:
         choices = _operations(words, question, view, misfit.attribute)
     elif key in ("vague", "no_anchor"):

@@ -41,6 +41,8 @@ class Words:
             return cell or self.say("blank")
         if unit == "%":
             return _digits(cell * 100, keep_zeros=True) + "%"
+        if unit == "％":
+            return _digits(cell) + "%"
         known = unit_of(unit) if unit else None
         shown = written(known, self.language) if known else unit or ""
         digits = _digits(cell, grouped=bool(unit) or abs(cell) >= 10_000) if isinstance(cell, float) else str(cell)

@@ -174,7 +174,7 @@ class Typist:
         if points:
             for at in bare:
                 typed.values[at] = round(float(typed.values[at] or 0) / 100, 12)
-        typed.column = column.model_copy(update={"unit": "%", "additive": False})
+        typed.column = column.model_copy(update={"unit": "%", "additive": False, "in_points": points})
 
     def _may_be_share(self, typed: Typed, others: dict[int, Sequence[Value]], sizes: list[float]) -> bool:
         """A "rate" of 120 may as well be pieces an hour."""

@@ -25,6 +25,7 @@ class PartColumn(Frozen):
     aliases: tuple[str, ...] = ()
     unit: str | None = None
     additive: bool = False
+    in_points: bool = False
     grain: Grain = "day"
     order: Literal["", "day", "month"] = ""  # which the dates that can tell put first
     doubt: str | None = None

@@ -8,6 +8,7 @@ from itertools import permutations
 from statistics import fmean, pstdev
 from typing import TypeVar
 
+from local_tools.language.glossary import glossary
 from local_tools.language.units import unit_of
 from local_tools.tables.sheets.words import (
     dimension_in,
@@ -52,6 +53,8 @@ def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[flo
         return False
     if set(numbers) <= {0, 1}:
         return True
+    if not unit and all(number == int(number) and 1900 < number < 2100 for number in numbers):
+        return False  # years
     known = unit_of(unit) if unit else None
     for text in (name, heading):
         energy = known is not None and known.dimension == "energy"  # "Peak kWh"
@@ -63,6 +66,8 @@ def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[flo
         return False
     if known:
         return known.dimension in _SUMMED_DIMENSIONS and known.symbol not in _FINE_UNITS
+    if any("reading" in glossary().broader(concept) for concept in glossary().concepts(name)):
+        return False
     # Measurements cluster around a value; amounts vary widely or are whole.
     whole = all(number == int(number) for number in numbers)
     return whole or len(numbers) < 3 or pstdev(numbers) > abs(fmean(numbers)) * 0.15

@@ -90,6 +90,7 @@ class Assembly:
             aliases=tuple(dict.fromkeys((*others, *(change.aliases or ())))),
             unit=unit if number else None,
             additive=number and (additive and unit != "%" if change.additive is None else change.additive),
+            in_points=first.in_points,
             filled=sum(column.filled for column in all_of),
             unread=sum(column.unread for column in all_of),
             distinct=sum(len(column.spellings) for column in all_of),
