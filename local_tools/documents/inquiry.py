@@ -117,16 +117,13 @@ def _fullest(db: Database, result: Search) -> tuple[Candidate, set[int]]:
 
 
 def _places(ctx: ToolContext, candidates: list[Candidate], text: str) -> list[Choice]:
-    places: dict[tuple[int, int, int | None], Candidate] = {}
+    places: dict[tuple[int, int, int | None], Choice] = {}
     for one in candidates:
-        places.setdefault((one.document.id, one.passage.section, one.passage.page), one)
-    return [
-        Choice(
-            label=f"{(one.passage.headings or (one.passage.text,))[-1][:50]} ({place_name(one.document, one.passage, ctx.language)})",
-            ask=with_place(text, one.document, one.id),
-        )
-        for one in list(places.values())[: MOST_CHOICES - 1]
-    ]
+        about = (one.passage.headings or (one.passage.text,))[-1][:50]
+        label = f"{about} ({place_name(one.document, one.passage, ctx.language)})"
+        choice = Choice(label=label, ask=with_place(text, one.document, one.id))
+        places.setdefault((one.document.id, one.passage.section, one.passage.page), choice)
+    return list(places.values())[: MOST_CHOICES - 1]
 
 
 def _ask_back(text: str, choices: list[Choice]) -> Answer:

@@ -13,7 +13,8 @@ from local_tools.language.units import spellings
 
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _VALUE = re.compile(
-    rf"(?<![A-Za-z\d.])(?:[AD]C ?)?(?:[<>≤≥±] ?)?(?:(?<![\w)])-)?{_NUMBER}(?: ?(?:to|[-~–—至到x×±]|\.\.\.) ?[-+]?{_NUMBER})* ?"
+    rf"(?<![A-Za-z\d.])(?:[AD]C ?)?(?:[<>≤≥±] ?)?(?:(?<![A-Za-z\d)])-)?{_NUMBER}"
+    rf"(?: ?(?:to|[-~–—至到x×±]|\.\.\.) ?[-+]?{_NUMBER})* ?"
 )
 _HEADER_WORD = re.compile(r"[^\s()\[\]|,:]+")
 _LONGEST_UNIT = 14

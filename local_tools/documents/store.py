@@ -115,7 +115,8 @@ class DocumentStore:
             "INSERT INTO passages VALUES (?, ?, ?)", zip(range(first, first + len(texts)), texts, gists, strict=True)
         )
         db.conn.executemany(
-            "INSERT INTO passage_words (rowid, label, body, columns, heading, chapter, measures) VALUES (?,?,?,?,?,?,?)",
+            "INSERT INTO passage_words (rowid, label, body, columns, heading, chapter, measures)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
             (
                 (one, words.label, words.body, words.columns, words.heading, words.chapter, words.measures)
                 for one, words in enumerate(content.keywords, first)
@@ -166,7 +167,7 @@ class DocumentStore:
         db = self._library.content.db
         if content.awaits_ocr:
             self._library.read(f"{_READER}:read_with_ocr", file.path, scratch)
-        sql = "SELECT DISTINCT gist, model, vector FROM passages JOIN passage_vectors USING (gist) WHERE id BETWEEN ? AND ?"
+        sql = "SELECT * FROM passage_vectors WHERE gist IN (SELECT gist FROM passages WHERE id BETWEEN ? AND ?)"
         rows = [
             (gist, model, base64.b64encode(vector).decode())
             for gist, model, vector in db.execute(sql, id_range(file.id))

@@ -110,9 +110,10 @@ class Neighbours:
     def _open(self) -> Any:
         if self._collection is None:
             import chromadb
+            from chromadb.config import Settings
 
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._client = chromadb.PersistentClient(self._folder, chromadb.Settings(anonymized_telemetry=False))
+            self._client = chromadb.PersistentClient(self._folder, Settings(anonymized_telemetry=False))
             self._collection = self._client.get_or_create_collection(
                 "passages", embedding_function=None, configuration={"hnsw": {"space": "ip", "num_threads": 1}}
             )

@@ -75,7 +75,7 @@ def _fitted(near: dict[int, Passage], key: int, ids: list[int]) -> Quotation:
 
 def _section(near: dict[int, Passage], heading: int, document: Document) -> Quotation:
     under = near[heading].headings
-    ids = []
+    ids: list[int] = []
     for one in range(heading + 1, max(near) + 1):
         if near[one].headings[: len(under)] != under and ids:
             break

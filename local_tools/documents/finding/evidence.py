@@ -47,7 +47,7 @@ class Evidence:
         self.headed = np.maximum(self.heading, chapter)
         self.value = self._stating(question.units)
         by_unit = np.stack([self._stating(term.units) * _by_unit(term) for term in self.terms])
-        self.subject = np.stack([self._subject(one) for one in found])
+        self.subject = np.stack([self._subject(one, label) for one, label in zip(found, self.label, strict=True)])
         self.own = np.maximum.reduce([body, COLUMNS * columns, by_unit])
         self.placed = np.maximum.reduce([self.own, HEADING * self.heading, CHAPTER * chapter])
         self.around = np.maximum(self.placed, self._spread(body))
@@ -73,7 +73,7 @@ class Evidence:
     def _mark(self, expression: str) -> NDArray[np.intp]:
         ids = matching(self._db, expression, self._documents)
         places = np.searchsorted(self.ids, ids).clip(max=len(self.ids) - 1)
-        return places[self.ids[places] == ids]
+        return np.asarray(places[self.ids[places] == ids])
 
     def _strength(self, term: Term, column: str) -> Scores:
         by_weight: dict[float, list[str]] = defaultdict(list)
@@ -96,14 +96,17 @@ class Evidence:
     def _by_document(self, values: Sequence[float]) -> Scores:
         return np.repeat(np.array(values, np.float32), [len(one.outline) for one in self._documents])
 
-    def _subject(self, found: Presence) -> Scores:
+    def _subject(self, found: Presence, label: Scores) -> Scores:
         """A word that a whole document is about need not be repeated in the passage."""
         term = found.term
 
         def level(document: Document) -> float:
-            short = len(document.outline) < SHORT_DOCUMENT
-            if document.id in found.named or (term.role is Role.CODE and short and document.id in found.on_cover):
+            if document.id in found.named:
                 return 1.0
+            if term.role is Role.CODE:
+                # A work instruction names its machine once, at the start. A code that it defines is no such name.
+                opens = document.id in found.on_cover and len(document.outline) < SHORT_DOCUMENT
+                return float(opens and not label[self.files == document.id].any())
             if "maker" in term.kinds and found.within(document):
                 return 1.0
             if document.id in found.on_cover and (term.proper or "machine" in term.kinds):
@@ -131,7 +134,7 @@ class Evidence:
     def _pairs(self) -> Scores:
         """The share of the question's neighbouring terms that stand side by side in the passage too."""
         together = np.zeros(len(self.ids), np.float32)
-        pairs = list(pairwise(range(len(self.terms))))
+        pairs = list(pairwise(at for at, term in enumerate(self.terms) if not term.inherited))
         for first, second in pairs:
             left, right = (
                 [form for form, weight in self.terms[at].forms.items() if weight >= KIN][-8:] for at in (first, second)

@@ -174,11 +174,8 @@ def _figured(found: re.Match[str], question: str) -> tuple[Term, int]:
     if number and (size := asking("size").match(text[number.end() :] + rest)):
         forms = {f"{tokens(number[0])} {unit}": 1.0 for unit in ("inch", "in", "英 寸", "寸")}
         return Term(number[0], Role.SIZE, forms), found.start() + number.end() + size.end()
-    quantity = (
-        (number
-        and not text.startswith("0x")
-        and next(measures((text + rest).upper()), None))
-        or next(measures(text + rest), None)
+    quantity = (number and not text.startswith("0x") and next(measures((text + rest).upper()), None)) or next(
+        measures(text + rest), None
     )
     if number and quantity and (text + rest).startswith(fold(quantity.text)) and not re.fullmatch(r"\d[a-z]", text):
         end = found.start() + max(len(text), len(quantity.text))

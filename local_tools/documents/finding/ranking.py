@@ -28,6 +28,7 @@ WEIGHTS = {
     "label": 1.0,  # in what it starts with
     "heading": 1.6,
     "pairs": 1.0,
+    "fresh": 4.0,  # what a follow-up adds to the question before it
     "value": 2.8,  # it states a value of the kind asked for
     "defines": 2.5,  # it starts with the code asked about
     "document": 2.0,  # its document is about what the question is
@@ -99,6 +100,7 @@ def rank(
 def _keyword_signs(evidence: Evidence, found: Sequence[Presence], index: Index) -> dict[str, Scores]:
     codes = np.array([term.role is Role.CODE or (term.proper and len(term.text) < 6) for term in evidence.terms])
     defined = (evidence.label * (1 - evidence.subject))[codes]
+    fresh = [not term.inherited for term in evidence.terms]
     files, file_of = np.unique(evidence.files, return_inverse=True)
     about = np.array([[_aboutness(one, file, index) for file in files.tolist()] for one in found], np.float32)
     return {
@@ -108,6 +110,9 @@ def _keyword_signs(evidence: Evidence, found: Sequence[Presence], index: Index) 
         "label": evidence.share(evidence.label, of_subject=False),
         "heading": evidence.share(evidence.heading, of_subject=False),
         "pairs": evidence.pairs,
+        "fresh": evidence.placed[fresh].mean(axis=0)
+        if any(fresh) and not all(fresh)
+        else np.zeros_like(evidence.pairs),
         "value": evidence.value,
         "defines": defined.max(axis=0, initial=0),
         "document": (evidence.weights @ about / evidence.weights.sum())[file_of],

@@ -98,7 +98,9 @@ def _follows_up(question: Question) -> bool:
 
 def search(ctx: ToolContext, db: Database, index: Index, request: Request) -> Search:
     question, documents = request.question, request.documents
-    if not question.terms or not documents:
+    if not documents or not any(
+        term.emphasis >= (0 if request.followed or request.pinned else 1) for term in question.terms
+    ):
         return Search(request, [], Scope([], settled=False))
     found = [presence(db, term, documents) for term in question.terms]
     own = [one for one in found if not one.term.inherited]

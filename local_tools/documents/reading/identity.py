@@ -56,7 +56,7 @@ def _opening(passages: list[Passage]) -> list[Passage]:
 
 def _first(name: str, texts: list[str]) -> str | None:
     found = next(filter(None, map(pattern(name).search, texts)), None)
-    return next(filter(None, found.groups())).upper() if found else None
+    return str(next(filter(None, found.groups()))).upper() if found else None
 
 
 def _is_marked(mark: str, name: str, lines: list[str]) -> bool:
