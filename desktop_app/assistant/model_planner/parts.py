@@ -9,7 +9,7 @@ from dataclasses import replace
 from desktop_app.assistant.dispatcher import content
 from desktop_app.assistant.model_planner.calculation import readings
 from desktop_app.assistant.model_planner.wording import listed, pattern, say
-from local_tools.answer import Json, ToolCall
+from local_tools.answer import Json, Status, ToolCall
 from local_tools.context import ToolContext
 from local_tools.language.normalise import LANGUAGES, fold
 from local_tools.language.numerals import find_numbers
@@ -47,7 +47,12 @@ def from_tables(ctx: ToolContext, part: str, after: tuple[str, ...] = ()) -> Pro
 
 
 def is_table_question(ctx: ToolContext, part: str) -> bool:
-    return bool((proposal := from_tables(ctx, part)) and isinstance(proposal.outcome, ToolCall))
+    """Whether the tables know all of its words, even if they would have to ask which reading is meant."""
+    if (proposal := from_tables(ctx, part)) is None:
+        return False
+    return isinstance(proposal.outcome, ToolCall) or (
+        proposal.outcome.status is Status.CLARIFY and not proposal.unknown
+    )
 
 
 def _scaled(ctx: ToolContext, question: str) -> Iterator[list[str]]:

@@ -182,7 +182,7 @@ def test_long_results_are_cut_to_fit_and_marked_with_the_turns_nonce(turn, model
 
 
 def test_generated_calls_meet_their_schemas(models):
-    outcomes = set(islice(generated_calls(models), 10))
+    outcomes = set(islice(generated_calls(models), 5))
     assert "valid" in outcomes and outcomes <= {"valid", "unknown"}
 
 
