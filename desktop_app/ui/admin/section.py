@@ -21,9 +21,7 @@ class Listing(Scroll):
     """A scrolling list that is filled afresh each time."""
 
     def __init__(self) -> None:
-        content = Box(gap=8)
-        super().__init__(content)
-        self._content = content
+        super().__init__(Box(gap=8))
 
     def show_all(self, widgets: list[QWidget], when_empty: str = "") -> None:
         self._content.clear()

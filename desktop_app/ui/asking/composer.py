@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QProgressBar
 
@@ -12,11 +13,17 @@ from desktop_app.ui.widgets.boxes import Box, column
 from desktop_app.ui.widgets.controls import Button, Field, Label
 
 
+class _TalkButton(Button):
+    def hitButton(self, place: QPoint) -> bool:
+        """A finger that slides off it is still holding it. Letting go there would ask half a question."""
+        return True
+
+
 class Composer(Box):
     def __init__(self, desk: Desk) -> None:
         super().__init__(gap=14, across=True)
         self._desk, talk = desk, desk.conversation.talk
-        self.talk = self.add(Button(tr("Talk"), kind="talk", icon="microphone"))
+        self.talk = self.add(_TalkButton(tr("Talk"), kind="talk", icon="microphone"))
         self.talk.setObjectName("talk")
         self.talk.setAccessibleDescription(tr("Hold while you speak, or tap once."))
         self.talk.setMinimumWidth(px(120) + text_px(110))

@@ -73,7 +73,7 @@ class Feed(Scroll):
         turns = self._desk.conversation.turns
         newest = self._shown.get(turns[-1]) if turns else None
         for holder in self._shown.values():
-            holder.setMinimumHeight(max(0, self.viewport().height() - px(2 * _MARGIN)) if holder is newest else 0)
+            holder.setMinimumHeight(max(0, self.viewport().height() - 2 * px(_MARGIN)) if holder is newest else 0)
         if newest and self._following:
             self._placing = True
             self.verticalScrollBar().setValue(self.top_of(newest) - px(_MARGIN))

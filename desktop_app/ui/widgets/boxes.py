@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QLayout, QLayoutItem, QScrollArea, QScroller, QWidget
 
 from desktop_app.ui.look.theme import px
@@ -94,11 +95,19 @@ class Scroll(QScrollArea):
 
     def __init__(self, content: Box) -> None:
         super().__init__()
+        self._content = content
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(content)
         QScroller.grabGesture(self.viewport(), QScroller.ScrollerGestureType.TouchGesture)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The scroll bar takes its room from the margin, so nothing shifts when it appears."""
+        margins = self._content.line.contentsMargins()
+        margins.setRight(max(0, margins.left() - self.width() + self.viewport().width()))
+        self._content.line.setContentsMargins(margins)
+        super().resizeEvent(event)
 
     def top_of(self, widget: QWidget) -> int:
         return widget.mapTo(self.widget(), QPoint()).y()

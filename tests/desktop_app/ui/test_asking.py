@@ -263,3 +263,14 @@ def test_the_talk_button_and_key_say_when_there_is_no_microphone(hands, monkeypa
         talk()
         pause()
         assert hands.stage.message.text().startswith("No microphone was found")
+
+
+def test_a_finger_that_slides_off_the_talk_button_still_holds_it(hands, qtbot, monkeypatch):
+    monkeypatch.setattr("desktop_app.ui.audio.microphone.microphones", list)
+    button, native = hands.find(QPushButton, "Talk"), hands.window.windowHandle()
+    middle = button.mapTo(hands.window, button.rect().center())
+    with qtbot.assertNotEmitted(button.released):
+        QTest.mousePress(native, Qt.MouseButton.LeftButton, pos=middle)
+        QTest.mouseMove(native, middle - QPoint(0, 150))
+    with qtbot.waitSignal(button.released):
+        QTest.mouseRelease(native, Qt.MouseButton.LeftButton, pos=middle - QPoint(0, 150))

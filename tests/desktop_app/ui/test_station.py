@@ -121,6 +121,21 @@ def test_a_signed_in_workers_history_is_theirs_alone(kiosk):
     kiosk.find(QPushButton, "How many wheels passed in Cell 3")
 
 
+def test_a_worker_chooses_tables_before_charts_and_erases_their_history(kiosk):
+    scan_badge(kiosk, "B-1004")
+    kiosk.tap("B-1004")
+    kiosk.tap("Show tables before charts")
+    until(lambda: kiosk.station.profile.form == "table")
+    kiosk.press(Qt.Key.Key_Escape)
+    kiosk.ask("Downtime by cause last month")
+    assert kiosk.find(QPushButton, "Table").isChecked()
+    kiosk.tap("B-1004")
+    kiosk.tap("Erase my history")
+    kiosk.tap("Erase")
+    kiosk.sees("Your history is erased.")
+    assert not kiosk.all(Card) and not call(kiosk.engine, requests.GetHistory()).answers
+
+
 def test_a_kiosk_offers_workers_no_file_picker_and_closes_only_with_the_pin(kiosk):
     kiosk.tap("Ask without signing in")
     kiosk.ask(FIGURE)
