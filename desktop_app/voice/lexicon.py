@@ -13,6 +13,7 @@ from local_tools.language import units
 from local_tools.language.glossary import glossary
 from local_tools.language.normalise import HAN, Language
 from local_tools.language.wordfiles import read_words
+from local_tools.tables.linking.grammar import Cue, Kind, cues
 
 MOST_NAMES = 4000
 _LONGEST_NAME = 40
@@ -23,7 +24,7 @@ _COMMONEST, _NAME, _SHAPING, _FILLER, _GENERAL = 3.0, 3.0, 4.5, 5.0, 7.0
 _SYNONYM, _PART_OF_NAME = 0.7, 1.5
 _INFLECTED, _LONE_LETTER, _LOWER_IN_LIST = 0.7, 1.5, 0.4
 _BETWEEN_WORDS = re.compile(r"[^A-Za-z'\u4e00-\u9fff ]+")
-_UNSPEAKABLE = re.compile(r"\b[b-df-hj-np-tv-xz]{2,}\b")  # initials, which the glossary writes in lower case
+_NO_VOWELS = re.compile("[b-df-hj-np-tv-xz]{2,}")
 _NUMBERED = re.compile(r"(\D*?)[ -]?0?([1-9]\d?)(\D*)")
 
 Entry = tuple[str, float]
@@ -40,6 +41,11 @@ def word_costs(names: Sequence[str], language: Language) -> dict[str, float]:
             spelling, least = costs.get(word.casefold(), (word, math.inf))
             costs[word.casefold()] = (spelling, min(cost, least))
     return dict(costs.values())
+
+
+def fillers(language: Language) -> dict[str, float]:
+    """Words that the planner passes over. A repair keeps them but puts none in, or it could explain anything away."""
+    return dict(_ranked(_grammar(language)[Kind.FILLER, None], _FILLER))
 
 
 def kind_of(name: str) -> str:
@@ -68,10 +74,18 @@ def _small_words(language: Language) -> Iterator[Entry]:
 
 
 def _shaping(language: Language) -> Iterator[Entry]:
-    for kind, listed in read_words(f"{language}/grammar").items():
-        # The grammar also lists what is left of a contraction, and abbreviations that nobody says.
-        sayable = (word for word in listed.split(",") if re.fullmatch(words(language)["sayable"], word.strip()))
-        yield from _ranked(sayable, _FILLER if kind == "filler" else _SHAPING)
+    for (kind, _), listed in _grammar(language).items():
+        yield from _ranked(listed, _SHAPING) if kind is not Kind.FILLER else ()
+
+
+def _grammar(language: Language) -> dict[Cue, list[str]]:
+    """The planner's words, less what is left of a contraction and abbreviations that nobody says."""
+    listed: dict[Cue, list[str]] = defaultdict(list)
+    for pieces, senses in cues().items():
+        word = words(language)["space"].join(pieces)
+        for cue in senses if re.fullmatch(words(language)["sayable"], word) else ():
+            listed[cue].append(word)
+    return listed
 
 
 def _own(names: Sequence[str], language: Language) -> Iterator[Entry]:
@@ -102,9 +116,14 @@ def _synonyms(names: Sequence[str], language: Language) -> Iterator[Entry]:
     for meaning in sorted({meaning for meanings in glossary().entries.values() for meaning in meanings}):
         if all(concept in costs for concept in meaning):
             listed = glossary().words("+".join(meaning), language)
-            said = (_UNSPEAKABLE.sub(lambda initials: initials[0].upper(), word) for word in listed)
+            said = (word.upper() if _is_spelled_out(word, language) else word for word in listed)
             for word, cost in _ranked(said, max(costs[concept] for concept in meaning)):
                 yield from _inflected(word, cost, language, verbs=True)
+
+
+def _is_spelled_out(word: str, language: Language) -> bool:
+    """The glossary writes initials in lower case."""
+    return bool(_NO_VOWELS.fullmatch(word)) or word.upper() in words(language)["aloud"]["initialisms"]
 
 
 def _inflected(word: str, cost: float, language: Language, *, verbs: bool = False) -> Iterator[Entry]:

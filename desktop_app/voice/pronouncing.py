@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
@@ -53,9 +54,17 @@ def sounds_of(text: str, language: Language) -> Sounds:
     return tuple(sound for word in pronounce(text, language) for sound in word.sounds)
 
 
-def resemblance(one: str, other: str, language: Language) -> float:
-    """How alike two texts sound, from 0 to 1."""
-    return Levenshtein.normalized_similarity(*("".join(sounds_of(text, language)) for text in (one, other)))
+def resemblance(text: str, heard: str, language: Language) -> float:
+    """How alike two texts sound: 1 for homophones, and about 0 where every sound is unlike."""
+    ours, theirs = sounds_of(text, language), sounds_of(heard, language)
+    gaps = [0.0, *accumulate(weight(sound, language) for sound in ours)]
+    for other in theirs:
+        above, extra = gaps, weight(other, language)
+        gaps = [above[0] + extra]
+        for at, sound in enumerate(ours):
+            replaced = above[at] + distance(other, sound, language)
+            gaps.append(min(replaced, above[at + 1] + extra, gaps[at] + weight(sound, language)))
+    return 1 - gaps[-1] / (_UNLIKE * max(len(theirs), 1))
 
 
 @lru_cache(maxsize=32768)
@@ -109,6 +118,7 @@ def _likeness(language: Language) -> dict[tuple[str, str], float]:
     }
 
 
+@lru_cache(maxsize=8192)
 def distance(heard: str, meant: str, language: Language) -> float:
     if heard == meant:
         return 0.0

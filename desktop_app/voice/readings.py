@@ -21,7 +21,10 @@ _MOST_PLANNED = 6  # planning a garbled question is slow
 _MOST_CHOICES = 3
 # How much worse than its own words the recogniser may find a repair that is asked outright, or offered.
 _TRUSTED, _PLAUSIBLE = 8.0, 14.0
-_FOR_EACH_STRANGE_WORD = 1.5  # it prefers words that it knows, so a repair that mends more is allowed more
+# It scores words that it knows above the plant's own, so a repair is allowed more for each strange word that it
+# mends, and for sounding much like what was heard.
+_LEAST_FOR_EACH, _MOST_FOR_EACH, _FOR_SOUNDING_THE_SAME, _ALIKE = 1.5, 5.0, 24.0, 0.7
+_GARBLED = -8.0  # the score of a transcript that may have lost whole words
 
 
 @dataclass
@@ -29,6 +32,7 @@ class Reading:
     repair: Repair
     score: float  # the recogniser's
     propose: Callable[[str], Proposal | None]
+    likeness: float = 1.0  # how much it sounds like one of the unhinted transcripts
 
     @property
     def text(self) -> str:
@@ -41,7 +45,9 @@ class Reading:
 
     @property
     def merit(self) -> float:
-        return self.promise + (_PLANNED if self.query else _UNDERSTOOD if self.understood else 0.0)
+        # What was plainly said keeps its place though the tables have no answer to it.
+        whole = self.query or (self.understood and not self.repair.change)
+        return self.promise + (_PLANNED if whole else _UNDERSTOOD if self.understood else 0.0)
 
     @cached_property
     def _proposal(self) -> Proposal | None:
@@ -71,7 +77,15 @@ class Reading:
 
 def _strain(reading: Reading, plain: Reading) -> float:
     mended = max(plain.repair.strange - reading.repair.strange, 0)
-    return plain.score - reading.score - _FOR_EACH_STRANGE_WORD * mended
+    alike = max(reading.likeness - _ALIKE, 0) / (1 - _ALIKE)
+    allowed = min(_LEAST_FOR_EACH * mended + _FOR_SOUNDING_THE_SAME * alike, _MOST_FOR_EACH * mended)
+    return plain.score - reading.score - allowed
+
+
+def _is_doubtful(best: Reading, plain: Reading) -> bool:
+    """In garbled speech, a word that the planner would pass over may be all that is left of one that mattered."""
+    garbled = plain.score < _GARBLED and (best.repair.idle > 0 or best.likeness < _ALIKE)
+    return garbled or _strain(best, plain) > _TRUSTED or bool(plain.numbers - best.numbers)
 
 
 def contenders(readings: Sequence[Reading], plain: Reading) -> list[Reading]:
@@ -93,7 +107,7 @@ def choose(readings: Sequence[Reading], plain: Reading, language: Language) -> H
         if not (best.understood or best.query or _mends_a_name(best, plain)):
             best, rest = plain, [each for each in (best, *rest) if each is not plain and each.query]
         else:
-            doubted = _strain(best, plain) > _TRUSTED or bool(plain.numbers - best.numbers)
+            doubted = _is_doubtful(best, plain)
     rivals = _distinct(best, rest)
     close = [rival for rival in rivals if rival.merit > best.merit - DOUBT]
     if plain.numbers - best.numbers and plain not in close:

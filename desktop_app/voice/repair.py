@@ -40,6 +40,7 @@ class Repair:
     cost: float  # how unusual its words are, and `change`
     change: float  # how far its sounds are from those heard
     strange: int  # words that the lexicon lacks
+    idle: int = 0  # words that it knows only as ones to pass over
 
 
 class _Step(NamedTuple):
@@ -49,6 +50,7 @@ class _Step(NamedTuple):
     change: float = 0.0
     strange: bool = False
     span: tuple[int, int] | None = None  # its place in the heard text, if it is kept from there
+    idle: bool = False
 
 
 class _Chain(NamedTuple):
@@ -58,12 +60,14 @@ class _Chain(NamedTuple):
 
 
 class Repairer:
-    def __init__(self, costs: Mapping[str, float], language: Language) -> None:
-        """`costs` gives each word or phrase, and how unusual it is."""
+    def __init__(self, costs: Mapping[str, float], language: Language, kept: Mapping[str, float] | None = None) -> None:
+        """`costs` gives each word or phrase, and how unusual it is. Words of `kept` are known, but never put in."""
         self._language = language
         spoken = {text: sounds for text in costs if (sounds := sounds_of(text, language))}
         self._texts = list(spoken)
-        self._known = {letters_of(text): costs[text] for text in sorted(spoken, key=costs.__getitem__, reverse=True)}
+        known = sorted([*costs.items(), *(kept or {}).items()], key=lambda entry: -entry[1])
+        self._known = {letters_of(text): cost for text, cost in known}
+        self._idle = self._known.keys() - set(map(letters_of, costs))
         self._costs = np.array([costs[text] for text in spoken], np.float32)
         # One row of states for all words: each word's way in, followed by its sounds.
         states = [sound for sounds in spoken.values() for sound in ("", *sounds)]
@@ -100,7 +104,15 @@ class Repairer:
                 cost = self._cost_as_heard(written) if written[0].isalpha() or last > first else _NUMBER
                 if cost is not None or last == first:
                     span, strange = (word.start, heard[last].end), cost is None
-                    step = _Step(places[first], written, cost or _STRANGE[self._language], 0.0, strange, span)
+                    step = _Step(
+                        places[first],
+                        written,
+                        cost or _STRANGE[self._language],
+                        0.0,
+                        strange,
+                        span,
+                        letters_of(written) in self._idle,
+                    )
                     steps[places[last + 1]].append(step)
         return steps
 
@@ -145,7 +157,13 @@ class Repairer:
 
 def _repair(text: str, chain: _Chain) -> Repair:
     steps = chain.steps
-    return Repair(text, chain.cost, sum(step.change for step in steps), sum(step.strange for step in steps))
+    return Repair(
+        text,
+        chain.cost,
+        sum(step.change for step in steps),
+        sum(step.strange for step in steps),
+        sum(step.idle for step in steps),
+    )
 
 
 def letters_of(text: str) -> str:
@@ -161,11 +179,16 @@ def _cheapest(chains: list[list[_Chain]], steps: list[_Step], count: int) -> lis
         cost, at, rank = heapq.heappop(waiting)
         step, earlier = steps[at], chains[steps[at].start]
         letters = earlier[rank].letters + letters_of(step.text)
-        if step.span or not earlier[rank].steps or earlier[rank].steps[-1].text != step.text:  # no new stutter
+        if not (earlier[rank].steps and _is_patter(earlier[rank].steps[-1], step)):
             best.setdefault(letters, _Chain(cost, letters, (*earlier[rank].steps, step)))
         if rank + 1 < len(earlier):
             heapq.heappush(waiting, (earlier[rank + 1].cost + step.cost, at, rank + 1))
     return list(best.values())
+
+
+def _is_patter(before: _Step, step: _Step) -> bool:
+    """Any sound can be matched by a row of single characters, or by a stutter."""
+    return not step.span and (before.text == step.text or (not before.span and len(before.text + step.text) == 2))
 
 
 def _write(heard: str, steps: tuple[_Step, ...], language: Language) -> str:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import threading
+from collections import defaultdict
 from concurrent.futures import CancelledError
 
+from desktop_app.voice.pronouncing import resemblance, sounds_of
 from desktop_app.voice.readings import Reading
 from desktop_app.voice.repair import Repairer, letters_of
 from desktop_app.voice.transcripts import tidy
@@ -17,6 +19,8 @@ from models.hearing import Utterance
 _TRANSCRIPTS, _REPAIRS_OF_EACH, _MOST_SCORED, _MOST_RENUMBERED = 4, 20, 6, 3
 # Log probabilities: of a transcript that may well be wrong, and how far behind a reading may start and still win.
 UNSURE, _WORTH_SCORING = -4.0, 4.5
+_FOR_SPELLING = 3.5
+_LEAST_LIKENESS = 0.4
 
 
 class Search:
@@ -25,12 +29,17 @@ class Search:
     def __init__(self, ctx: ToolContext, utterance: Utterance, repairer: Repairer, stop: threading.Event) -> None:
         self._ctx, self._utterance, self._repairer, self._stop = ctx, utterance, repairer, stop
         self.readings: list[Reading] = []  # the recogniser's own best is the first
+        self._unhinted: list[str] = []
 
     def transcribe(self, hint: str) -> dict[str, float]:
         self._go_on()
         return tidy(self._utterance.transcribe(self._ctx.language, hint, _TRANSCRIPTS), self._ctx.language)
 
     def add(self, transcripts: dict[str, float]) -> None:
+        """The first transcripts to be added must be unhinted ones."""
+        self._unhinted = self._unhinted or list(transcripts)
+        # Given a hint and unclear speech, Whisper may recite the hint.
+        transcripts = {text: score for text, score in transcripts.items() if self._likeness(text) > _LEAST_LIKENESS}
         drafts: dict[str, Reading] = {}
         for text, score in transcripts.items():
             for repair in self._repairer.repairs(text, _REPAIRS_OF_EACH):
@@ -44,7 +53,24 @@ class Search:
         # A clear question with no rival needs no second look.
         if self.readings or len(chosen) > 1 or chosen[0].score < UNSURE:
             self._score(chosen)
+        for reading in chosen:
+            reading.likeness = self._likeness(reading.text)
         self.readings += chosen
+        self._level_homophones()
+
+    def _level_homophones(self) -> None:
+        """The recogniser cannot hear spelling, so it has only a small say between "line to" and "line two"."""
+        language = self._ctx.language
+        homophones = defaultdict(list)
+        for reading in self.readings:
+            homophones[sounds_of(reading.text, language)].append(reading)
+        for group in homophones.values():
+            least = max(reading.score for reading in group) - _FOR_SPELLING
+            for reading in group:
+                reading.score = max(reading.score, least)
+
+    def _likeness(self, text: str) -> float:
+        return max(resemblance(text, heard, self._ctx.language) for heard in self._unhinted)
 
     def _score(self, readings: list[Reading]) -> None:
         self._go_on()

@@ -11,7 +11,7 @@ from local_tools.language.normalise import HAN, Language, fold
 if TYPE_CHECKING:
     from models.hearing import Transcripts
 
-_EDGES = ' .,!?;:。，！？、；：…-"“”'
+_EDGES = ' .,!?;:。，！？、；：…"“”'
 _SHORTEST_REPEAT = 12  # bytes: four Chinese characters, or two or three English words
 _NO_SPEECH = 0.6
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice, zip_longest
 
 from desktop_app.voice.heard import Heard, no_question
-from desktop_app.voice.lexicon import MOST_NAMES, kind_of, word_costs
-from desktop_app.voice.pronouncing import resemblance
+from desktop_app.voice.lexicon import MOST_NAMES, fillers, word_costs
 from desktop_app.voice.readings import choose, contenders
 from desktop_app.voice.repair import Repairer
 from desktop_app.voice.search import UNSURE, Search
@@ -20,15 +19,22 @@ from local_tools.language.normalise import HAN, Language
 from local_tools.tables import dispatch as tables
 from models.hearing import Samples, Utterance
 
-_HINTED_NAMES = 16
-_LEAST_RESEMBLANCE = 0.6
+_HINTED_QUESTIONS, _HINTED_NAMES = 5, 16
+
+
+@dataclass
+class Vocabulary:
+    names: tuple[str, ...]
+    repairer: Repairer
+    hint: str = ""
 
 
 def prepare(ctx: ToolContext) -> None:
     """Do now what does not depend on the speech."""
     ctx.models.hearing()
     names = _names(ctx)
-    _repairer(names, "zh" if _chinese_share(names) > 0.5 else "en")
+    language: Language = "zh" if _chinese_share(names) > 0.5 else "en"
+    _hint(replace(ctx, language=language), _vocabulary(names, language))
 
 
 def recognise(ctx: ToolContext, language: Language | None, samples: Samples, stop: threading.Event) -> Heard:
@@ -39,28 +45,25 @@ def understand(ctx: ToolContext, language: Language | None, utterance: Utterance
     """Raises CancelledError soon after `stop` is set."""
     names = _names(ctx)
     spoken = language or _language(utterance, names)
-    search = Search(replace(ctx, language=spoken), utterance, _repairer(names, spoken), stop)
+    asking, plant = replace(ctx, language=spoken), _vocabulary(names, spoken)
+    search = Search(asking, utterance, plant.repairer, stop)
     transcripts = search.transcribe(words(spoken)["style"])
     if not transcripts:
         return no_question("silence", language or ctx.language)
     search.add(transcripts)
     plain = search.readings[0]
     if names and max(transcripts.values()) < UNSURE and not contenders(search.readings, plain)[0].query:
-        # Given a hint and unclear speech, Whisper may recite the hint, so it is never the first opinion.
-        hinted = search.transcribe(_hint(names, spoken)).items()
-        search.add(
-            {text: score for text, score in hinted if resemblance(text, plain.text, spoken) > _LEAST_RESEMBLANCE}
-        )
+        search.add(search.transcribe(_hint(asking, plant)))
     return choose(search.readings, plain, spoken)
 
 
-def _hint(names: tuple[str, ...], language: Language) -> str:
-    """One name of each kind, so that ten machines leave room for the rest."""
-    kinds: dict[str, str] = {}
-    for name in names:
-        kinds.setdefault(kind_of(name), name)
-    spoken = words(language)
-    return str(spoken["style"] + spoken["separator"].join(islice(kinds.values(), _HINTED_NAMES)) + spoken["full_stop"])
+def _hint(ctx: ToolContext, plant: Vocabulary) -> str:
+    """A few of the plant's own questions, which bias the recogniser better than a list of words does."""
+    if not plant.hint:
+        spoken = words(ctx.language)
+        questions = tables.examples(ctx, _HINTED_QUESTIONS) or plant.names[:_HINTED_NAMES]
+        plant.hint = spoken["space"].join(question + spoken["question_mark"] for question in questions)
+    return plant.hint
 
 
 def _names(ctx: ToolContext) -> tuple[str, ...]:
@@ -71,8 +74,8 @@ def _names(ctx: ToolContext) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4)
-def _repairer(names: tuple[str, ...], language: Language) -> Repairer:
-    return Repairer(word_costs(names, language), language)
+def _vocabulary(names: tuple[str, ...], language: Language) -> Vocabulary:
+    return Vocabulary(names, Repairer(word_costs(names, language), language, fillers(language)))
 
 
 def _chinese_share(names: tuple[str, ...]) -> float:

@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from desktop_app.voice.heard import Heard, no_question
+from desktop_app.voice.heard import Heard, no_question, too_long
 from local_tools.answer import Answer, Status
+from local_tools.language.normalise import LANGUAGES, Language
 
 if TYPE_CHECKING:
     from desktop_app.voice.listening import Listening
     from local_tools.context import ToolContext
-    from local_tools.language.normalise import Language
     from models.loader import Models
 
 
@@ -37,7 +37,8 @@ class Voice:
         from desktop_app.voice.understanding import prepare
 
         self._worker.submit(prepare, ctx).result()
-        self._models.speaking().say("", ctx.language)
+        for language in LANGUAGES:
+            self._models.speaking().say("", language)
 
     def listen(
         self, ctx: ToolContext, language: Language | None = None, on_end: Callable[[], object] | None = None
@@ -59,6 +60,8 @@ class Voice:
             pcm = read_recording(path, MOST_BYTES)
         except UnusableRecording as problem:
             return no_question(problem.reason, ctx.language, Status.ERROR, path=path, name=path.name)
+        if len(pcm) > MOST_BYTES:
+            return too_long(ctx.language)
         listening = self.listen(ctx, language)
         listening.feed(pcm)
         return listening.finish()
