@@ -66,6 +66,7 @@ class Glossary:
     def __init__(self, files: Iterable[Path]) -> None:
         self.entries: dict[Key, tuple[Meaning, ...]] = {}
         self.asked: dict[Key, tuple[Meaning, ...]] = {}  # senses that a word has in questions, never in names
+        self.written: dict[Key, tuple[Meaning, ...]] = {}  # and the reverse
         self._by_stem: dict[Key, tuple[Meaning, ...]] = {}
         self._words: dict[tuple[Meaning, str], list[str]] = defaultdict(list)
         self._broader: dict[str, set[str]] = defaultdict(set)
@@ -77,8 +78,9 @@ class Glossary:
 
     def _add(self, meaning: Meaning, entry: dict[str, str]) -> None:
         self._broader[meaning[-1]].update(entry.pop("is", "").replace(",", " ").split())
-        for word in filter(None, map(str.strip, entry.pop("asked", "").split(","))):
-            _extend(self.asked, pieces_of(word), meaning)
+        for key, senses in (("asked", self.asked), ("written", self.written)):
+            for word in filter(None, map(str.strip, entry.pop(key, "").split(","))):
+                _extend(senses, pieces_of(word), meaning)
         for language, listed in entry.items():
             for word in filter(None, map(str.strip, listed.split(","))):
                 self._words[meaning, language].append(word)

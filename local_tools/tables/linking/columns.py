@@ -8,7 +8,7 @@ from local_tools.language.glossary import glossary
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import CLASSES, GENERIC, LOOSE, PARTICULAR, STAND_INS
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.lattice import Lattice, Word
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import name_of, with_broader
@@ -24,7 +24,10 @@ def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
     for match in index.matches(lattice, frozenset()):
         for position, said in match.names.items():
             owner, literal = owners[position], all(atom[0] in "=#" for atom in said.atoms)
-            slight = match.lone_character and index.names[position].unsaid(said.atoms)
+            name, character = index.names[position], lattice.pieces[match.start]
+            # One character says a name only if it is its head, as 组 is of 机组 and 片 of 每箱片数.
+            head = name.letters.endswith(character) if owner.role is Role.LABEL else name.letters[-2:-1] == character and signals(character, Kind.CLASSIFIER)
+            slight = match.lone_character and name.unsaid(said.atoms) and not (head and not signals(character, Kind.FILLER))
             if owner.role is Role.NUMBER:
                 misplaced = not literal and any(
                     (match.start <= word.start and word.end <= match.end)

@@ -47,6 +47,7 @@ STAND_INS = {
     "reason": ("type", "defect", "fault"),
     "type": ("reason", "defect"),
     "team": ("shift",),
+    "shift": ("team",),
     "product": ("material", "goods"),
     "piece": ("product", "spare"),
     "material": ("product", "spare"),
@@ -63,7 +64,7 @@ STAND_INS = {
     "morning_shift": ("day_shift",),
 }
 # Of those, the ones that mean nothing else in a plant that records the thing itself.
-PARTICULAR = frozenset(STAND_INS) - {"loss", "reason", "type", "piece", "product", "due", "next", "run", "task", "money", "cost", "action"}
+PARTICULAR = frozenset(STAND_INS) - {"loss", "reason", "type", "piece", "product", "due", "next", "run", "task", "money", "cost", "action", "shift"}
 # What a unit says of its column.
 OF_DIMENSION = {
     "time": ("duration",),

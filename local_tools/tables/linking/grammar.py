@@ -22,6 +22,7 @@ class Kind(StrEnum):
     UNIT = auto()
     COUNTED_IN = auto()  # a table's own unit, such as packs
     PERIOD = auto()
+    CLOCK = auto()
     QUOTE = auto()
     UNKNOWN = auto()
     # What is asked
@@ -95,6 +96,7 @@ class Kind(StrEnum):
     IT = auto()
     AGAIN = auto()  # marks a follow-up
     GLUE = auto()  # may stand inside a name
+    PICK = auto()  # asks for a thing, where "what" may ask for a figure
     THE = auto()  # says that there is just one
     TO = auto()  # joins the ends of a range
     PAIR = auto()  # a numeral that counts and never numbers

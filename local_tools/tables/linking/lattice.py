@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from local_tools.language.glossary import PIECE, glossary, singular, stem
+from local_tools.language.normalise import LANGUAGES
 from local_tools.language.numerals import Number, find_numbers, parse_number
 from local_tools.language.units import Unit, spellings
+from local_tools.language.wordfiles import read_words
 from local_tools.tables.linking.grammar import Cue, Kind, cues, signals
 
 LONGEST_WORD = 7
@@ -51,7 +53,10 @@ class Lattice:
         self.words: dict[int, list[Word]] = defaultdict(list)
         self.cues: list[tuple[Span, Cue]] = []
         self.units: list[tuple[Span, tuple[Unit, ...]]] = []
-        self.numbers = [(self.span(n.start, n.end), n) for n in find_numbers(text, parts=True)]
+        self.clocks = list(self._clocks())
+        rest = "".join(" " if any(a <= at < b for (a, b), _ in self.clocks) else letter for at, letter in enumerate(text))
+        self.clocks = [(self.span(*characters), time) for characters, time in self.clocks]
+        self.numbers = [(self.span(n.start, n.end), n) for n in find_numbers(rest, parts=True)]
         self.numbers += list(self._magnitudes())
         for at, piece in enumerate(self.pieces):
             self.add(Word(at, at + 1, (numeral(piece) if piece.isdigit() else literal(piece),), 0.02))
@@ -104,6 +109,13 @@ class Lattice:
     def add(self, word: Word) -> None:
         if word not in self.words[word.start]:
             self.words[word.start].append(word)
+
+    def _clocks(self) -> Iterator[tuple[Span, str]]:
+        for language in LANGUAGES:
+            for found in re.finditer(read_words(f"{language}/grammar")["patterns"]["clock"], self.text):
+                said = found.groupdict()
+                hour, minute = int(parse_number(said["hour"]) or 0), said.get("minute") or ("30" if said.get("half") else "00")
+                yield found.span(), f"{hour + 12 * bool(said['late'] and hour < 12):02}:{minute}"
 
     def _magnitudes(self) -> Iterator[tuple[Span, Number]]:
         """Numbers that are not said in full: "per thousand", "over an hour"."""

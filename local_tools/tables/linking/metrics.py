@@ -16,7 +16,7 @@ from local_tools.library.teachings import Metric
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import GENERIC
-from local_tools.tables.linking.names import Name, Part, name_from, name_of
+from local_tools.tables.linking.names import Name, Part, name_from, name_of, with_broader
 from local_tools.tables.query import plan as p
 
 PHRASES = Phrases(Path(__file__).with_name("phrases.toml"))
@@ -49,6 +49,8 @@ class Metrics:
     def _find(self, *concepts: str, but: Sequence[str] = (), plain: bool = False) -> Attribute | None:
         """The one additive column that is most plainly that thing."""
         found = [c for c in self._additive if all(c.is_a(each) for each in concepts) and not c.is_a(*but)]
+        # Under the heading "Output", a column that has another part in its own name plays that part.
+        found = [c for c in found if with_broader(c.concepts) >= set(concepts)] or [c for c in found if "input" not in c.concepts]
         said = {c: min(name.unsaid(frozenset(concepts) | _kin(concepts)) for name in c.names) for c in found}
         least = min(said.values(), default=1)
         return None if plain and least > 0.4 else self._only([c for c in found if said[c] <= least + 0.05])
@@ -71,12 +73,25 @@ class Metrics:
         """What a rate is a share of."""
         part = self.good or self.bad
         wholes = [c for c in (self.input, self.output) if c and (not part or _same_unit(c, part))]
-        if self.good and self.bad and _same_unit(self.good, self.bad):
-            good, bad, *totals = self._sums([self.good, self.bad, *wholes])
-            adding_up = [c for c, total in zip(wholes, totals, strict=True) if abs(total - good - bad) < 1e-6 * total]
-            both = p.Added((self.good.row, self.bad.row))
-            return next(iter(adding_up + wholes), None) or _summed("whole", both, self.good.unit, name_from("total"))
-        return wholes[0] if wholes else None
+        if not part:
+            return wholes[0] if wholes else None
+        # Grades under one heading, or good and bad, add up to the column that they are parts of.
+        heading = part.column.heading if part.column else ""
+        graded = [c for c in self._additive if heading and c.column and c.column.heading == heading and not c.is_a("target") and c not in wholes]
+        pair = [c for c in (self.good, self.bad) if c and _same_unit(c, part)]
+        others = [c for c in self._additive if c not in wholes and _same_unit(c, part) and not c.is_a("target")]
+        total = dict(zip(every := [*wholes, *others, *pair], self._sums(every), strict=True))
+        for parts in (pair, [c for c in graded if c in total]):
+            for whole in wholes + others:
+                if len(parts) > 1 and whole not in parts and abs(total[whole] - sum(total[c] for c in parts)) <= 1e-3 * total[whole]:
+                    return whole
+        if enough := [whole for whole in wholes if total[whole] >= total[part]]:
+            return enough[0]
+        parts = graded if len(graded) > len(pair) and all(c.is_a("good", "defect", "grade", "first_grade", "rework") for c in graded) else pair
+        larger = any(total[c] > total[part] for c in others if c not in parts and c.is_a("grade", "first_grade", "good"))
+        if not self.good or len(parts) < 2 or larger:
+            return None
+        return _summed("whole", p.Added(tuple(c.row for c in parts)), part.unit, name_from("total"))
 
     def _counts(self) -> Iterator[Attribute]:
         """Good from scrap, scrap from good, and the readings of "output" where no column has that name."""
@@ -131,7 +146,7 @@ class Metrics:
             yield replace(_summed("shortfall", short, stock.unit, name), total=p.Aggregate("sum", short, where))
             if price:
                 cost = p.Arithmetic(short, "*", price.row)
-                restock = _summed("restock", cost, price.unit, name_from("restock", "money"), needs="restock")
+                restock = _summed("restock", cost, price.unit, name_from("restock", "money"), needs="restock money")
                 yield replace(restock, total=p.Aggregate("sum", cost, where))
 
     def _upkeep(self) -> Iterator[Attribute]:

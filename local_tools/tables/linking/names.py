@@ -120,7 +120,7 @@ def name_from(*concepts: str) -> Name:
 
 def _part(term: Term, *, alone: bool, last: bool, after_number: bool) -> Part:
     spelling = frozenset(numeral(piece) if piece.isdigit() else literal(piece) for piece in pieces_of(term.text))
-    ways = [frozenset(meaning) for meaning in term.meanings]
+    ways = [frozenset(meaning) for meaning in term.meanings + glossary().written.get((term.text,), ())]
     weight = min(map(_weight, ways), default=1.0 if term.text.isascii() else 0.6)
     ways += [frozenset({"@" + unit.symbol}) for unit in spellings().get(term.text, ()) if after_number or len(term.text) > 1]
     if not term.text.isdigit() and (value := parse_number(term.text)) is not None and value.is_integer():
@@ -193,11 +193,12 @@ class NameIndex:
         for word in (word for start in starts for word in lattice.words.get(start, ())):
             first = word.atoms[0]
             step = walk._replace(end=word.end, words=walk.words + 1)
-            if names := self._narrowed(walk.names, word, 0.1 * (word.start > walk.end)):
+            repeated = first[0] != "#" and word.start > walk.end and any(first in said.atoms for said in (walk.names or {}).values())
+            if not repeated and (names := self._narrowed(walk.names, word, 0.1 * (word.start > walk.end))):
                 character = first[1:] if first[0] == "=" and not first.isascii() else ""
                 numbers = (*walk.numbers, first) if first[0] == "#" else walk.numbers
                 yield step._replace(names=names, characters=walk.characters + character, numbers=numbers)
-            if all(atom in self._around for atom in word.atoms) and word.start == walk.end and (walk.words or lattice.pieces[word.start].isascii() or first != "code"):
+            if all(atom in self._around for atom in word.atoms) and word.start == walk.end and (walk.words or not _is_numbering(lattice, word.start)):
                 yield step._replace(introduced=walk.introduced or first not in ("code", "=no", "=number"))
 
     def _narrowed(self, names: dict[int, Said] | None, word: Word, extra: float) -> dict[int, Said]:
@@ -221,6 +222,11 @@ class NameIndex:
             and _in_order(walk.characters, name.letters)
             and not name.splits_a_word(said.atoms)
         }
+
+
+def _is_numbering(lattice: Lattice, at: int) -> bool:
+    """号 follows its number, so no name starts with it."""
+    return not lattice.pieces[at].isascii() and any(w.atoms == ("code",) and w.end == at + 1 for w in lattice.words[at])
 
 
 def _numbers_agree(said: tuple[str, ...], held: tuple[str, ...]) -> bool:

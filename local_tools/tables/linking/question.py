@@ -26,7 +26,7 @@ from local_tools.tables.linking.view import Plant, View
 from local_tools.tables.query import plan as p
 
 QUOTED = re.compile(r"""(?<![a-z])'([^']{1,80})'(?![a-z])|"([^"]{1,80})"|「([^」]{1,80})」""")
-NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO, Kind.THE)
+NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK)
 ASKING = (Kind.WHICH, Kind.AMOUNT, Kind.COUNT_OF)
 SELDOM_COLUMNS = (Kind.CLASSIFIER, Kind.TIMES, Kind.NONE, Kind.COUNT_OF, Kind.AMOUNT, Kind.EACH, Kind.BY)
 # Beside these, the word is no more likely to matter than to be filler.
@@ -93,7 +93,11 @@ class Question:
         starts = {self.lattice.characters(link.start, link.end)[0] for link in values if _is_whole_name(link)}
         inside = {at for link in values if _is_whole_name(link) for at in range(*self.lattice.characters(link.start, link.end))}
         pattern, day = read_words("zh/grammar")["patterns"]["numbered_day"]
-        return re.sub(pattern, lambda m: day if m.end() in starts and m.start() not in inside else m[0], self.text)
+        text = re.sub(pattern, lambda m: day if m.end() in starts and m.start() not in inside else m[0], self.text)
+        for span, _ in self.lattice.clocks:
+            start, end = self.lattice.characters(*span)
+            text = text[:start] + "|" * (end - start) + text[end:]
+        return text
 
     def _numbered_names(self, values: Iterable[Link]) -> list[Span]:
         """Where a name holds a number, which is then no date: "line 2 March"."""
@@ -113,6 +117,7 @@ class Question:
         links += [Link(*span, Kind.NUMBER, 0.1, number=number) for span, number in lattice.numbers]
         links += [Link(*span, Kind.UNIT, 0.1, units=units) for span, units in lattice.units]
         links += [Link(*lattice.span(*found.span()), Kind.QUOTE, 1.0) for found in QUOTED.finditer(self.text)]
+        links += [Link(*span, Kind.CLOCK, 0.05, values=(time,)) for span, time in lattice.clocks]
         links += loose_links(lattice, self.plant)
         periods = [Link(*lattice.span(m.start, m.end), Kind.PERIOD, 0.02, period=m) for m in self.periods()]
         ranks = [link.end for link in links if link.kind in (Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)]
@@ -132,10 +137,16 @@ class Question:
 
     def _view_links(self, view: View, values: list[Link]) -> list[Link]:
         topics = [link for link in _cheapest(topic_links(self.lattice, view)) if not self._is_spoken_for(link)]
+        units = {span for span, _ in self.lattice.units}
+        values = [link for link in values if not link.of.is_a("uom") or link.of.is_a("department", "machine") or (link.start, link.end) in units]
         spelt = {(link.start, link.end) for link in values if link.literal and _is_whole_name(link)}
         titled = {(link.start, link.end) for link in topics if link.literal} - spelt
-        spoken_of = {(link.start, link.end) for link in topics}
-        values = [link for link in values if link.literal or not link.partial or (link.start, link.end) not in spoken_of or "fault" in link.atoms]
+        spoken_of = {at for link in topics for at in range(link.start, link.end)}
+        values = [link for link in values if link.literal or not link.partial or not spoken_of.issuperset(range(link.start, link.end))]
+        marked = {end for (_, end), (kind, _) in self.lattice.cues if kind in (Kind.PICK, Kind.EACH, Kind.BY)}
+        marked |= {end for (start, end), (kind, _) in self.lattice.cues if kind is Kind.CLASSIFIER and start in marked}
+        labelled = {(c.start, c.end) for c in columns if c.of.role is Role.LABEL and c.start in marked and view.date}
+        topics = [link for link in topics if (link.start, link.end) not in labelled]
         classifiers = {span for span, (kind, _) in self.lattice.cues if kind in SELDOM_COLUMNS}
         verbs = list(verb_links(self.lattice, view, values))
         found = [*column_links(self.lattice, view), *verbs]
@@ -153,7 +164,8 @@ class Question:
         # A word that is spelt as a value is that value; one that is spelt in the title and only like a value is not.
         values = [link for link in values if link.literal or (link.start, link.end) not in titled]
         spelt |= {(c.start, c.end) for c in columns if c.literal and c.of.role is Role.NUMBER and not c.of.names[0].unsaid(c.atoms)}
-        topics = [link for link in topics if (link.start, link.end) not in spelt]
+        named = {(c.start, c.end) for c in columns if (c.of.unsaid(c.atoms) or 0) < 0.1 and c.of.unsaid(c.atoms) is not None and c.of.role is not Role.DATE and not (c.of.role is Role.LABEL and c.of.is_a("fault", "defect", "reason"))}
+        topics = [replace(t, cost=t.cost + 0.3) if (t.start, t.end) in named else t for t in topics if (t.start, t.end) not in spelt]
         return [*values, *topics, *columns, *verbs]
 
     def _is_spoken_for(self, link: Link) -> bool:
@@ -169,7 +181,7 @@ class Question:
                 words[link.start, link.end] = max(1, len(link.of.names[0].parts) - 0.0)
         whole = [link for link in named if link.kind is Kind.VALUE and _is_whole_name(link)]
         shortest = [a for a in whole if not any(b.values == a.values and a.start <= b.start and b.end <= a.end and b.end - b.start < a.end - a.start for b in whole)]
-        fixed = [(link.start, link.end) for link in [*shortest, *plain] if link.kind in (Kind.VALUE, Kind.PERIOD, Kind.QUOTE)]
+        fixed = [(link.start, link.end) for link in [*shortest, *plain] if link.kind in (Kind.VALUE, Kind.PERIOD, Kind.QUOTE, Kind.CLOCK)]
         glossed = [(word.start, word.end) for word in self.lattice.all_words() if word.atoms[0][0] not in "=#@"]
         words |= dict.fromkeys([*glossed, *((link.start, link.end) for link in plain if link.start < link.end), *fixed], 1)
         numbered = [(start, end) for start, end in fixed if any(start <= at < end for (at, _), _ in self.lattice.numbers)]
@@ -177,7 +189,7 @@ class Question:
 
 
 def _is_whole_name(link: Link) -> bool:
-    return not link.weak and not link.partial
+    return not link.weak and not link.partial and link.cost < 0.7
 
 
 def _with_filler_weighed(lattice: Lattice, plain: list[Link], named: list[Link]) -> list[Link]:

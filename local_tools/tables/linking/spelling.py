@@ -57,6 +57,14 @@ class Speller:
                     found[_sound(part)].add(part)
         return found
 
+    @cached_property
+    def _things_by_sound(self) -> dict[tuple[str, ...], set[Key]]:
+        found: dict[tuple[str, ...], set[Key]] = defaultdict(set)
+        for key in self._own_words:
+            if key and key[0].isdigit() and not key[-1].isascii():
+                found[_sound(key[-1:])].add(key[-1:])
+        return found
+
     def warm(self) -> None:
         _ = self._latin, self._own_latin, self._by_sound
 
@@ -103,6 +111,10 @@ class Speller:
                     yield own, SLIP_COST
 
     def _mend_by_sound(self, lattice: Lattice, at: int) -> None:
+        if at and any("code" in word.atoms for word in lattice.words[at - 1]):
+            # After 三号 comes a thing of the plant's, so one character is enough to go on.
+            for (meant,) in self._things_by_sound.get(_sound(lattice.pieces[at : at + 1]), ()):
+                lattice.add(Word(at, at + 1, (literal(meant),), SLIP_COST))
         for start, end in lattice.spans():
             pieces = lattice.pieces[start:end]
             if start <= at < end and 1 < len(pieces) <= LONGEST_HOMOPHONE and not glossary().senses(pieces):

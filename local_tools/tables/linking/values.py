@@ -15,6 +15,8 @@ from local_tools.tables.linking.view import Value, Values, View, squashed
 from local_tools.tables.query import plan as p
 
 CODE = re.compile(r"[a-z0-9]+(?:[-_/.][a-z0-9]+)*")
+# As values these are outcomes ("Rejected"), but a question more often means a column of such counts.
+SHARED_WORDS = frozenset({"defect", "good", "incoming", "maintenance"})
 NEARLY_ALL = 0.12  # of a name may go unsaid, and it is still said in full
 
 
@@ -66,19 +68,21 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     chosen = [at for at in near if unsaid[at] < NEARLY_ALL] or near
     missing, atoms = min(unsaid[at] for at in chosen), match.names[chosen[0]].atoms
     own_atoms = {atom for at in range(match.start, match.end) for w in lattice.words[at] if w.end <= match.end for atom in w.atoms}
-    telling = {atom for atom in atoms & own_atoms if atom not in GENERIC | CLASSES and (atom[0] == "#" or atom not in attribute.reach)}
+    telling = {atom for atom in atoms & own_atoms if atom not in GENERIC | CLASSES | {"no"} and (atom[0] == "#" or atom not in attribute.reach)}
     small = any(signals(said, kind) for kind in (Kind.FILLER, Kind.CLASSIFIER, Kind.NONE, Kind.NOT))
     partial = missing >= NEARLY_ALL
     one_character = len(said) == 1 and not said.isascii() and not said.isdigit() and not any(a[0] == "#" for a in atoms)
     remark = attribute.is_a("action", "remark")
     if partial and (not telling or small or (one_character and (remark or match.lone_character)) or (remark and missing > 0.7)):
         return None
-    if (missing and not telling) or _is_reversed(lattice, match, names[chosen[0]]):
+    if ((missing or not atoms & own_atoms and match.end - match.start > 2 and not said.isascii()) and not telling) or _is_reversed(lattice, match, names[chosen[0]]):
         return None
     bare = all((atom[0] == "#" and len(atom) < 4) or atom == "code" or (len(atom) == 2 and atom.isascii()) for atom in atoms)
     weak = (bare and (partial or len(atoms) == 1) or (small and not partial)) and not match.introduced
-    cost = 0.1 + cheapest + (0.3 + 0.7 * missing + 0.15 * (len(chosen) > 1)) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
+    cost = 0.1 + 0.3 * (not atoms.isdisjoint(SHARED_WORDS) and not partial and all(atom[0] != "=" for atom in atoms)) + cheapest + (0.3 + 0.7 * missing + 0.15 * (len(chosen) > 1)) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
     cost += 1.1 * (partial and remark) + 0.8 * (not atoms & own_atoms)
+    if partial and 1 < len(chosen) == len(names):
+        return None  # it picks none of them out
     found = tuple(values.named[at] for at in sorted(chosen))
     literal = all(atom[0] in "=#" for atom in atoms)
     return Link(match.start, match.end, Kind.VALUE, cost, None, attribute, atoms, found, partial, weak, literal)

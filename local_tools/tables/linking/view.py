@@ -21,6 +21,7 @@ from local_tools.tables.query.run import Row
 MOST_INDEXED_CODES = 300
 MOST_FETCHED_VALUES = 20_000
 WORDY = re.compile(r"[^\W\d_]{4}|[^\x00-\x7f]{2}")
+NOTE = re.compile(r"[=＝:：;；。]|\. |.{90}")  # a sentence above a table, which says nothing of what it is about
 Fetch = Callable[[p.Plan, int], list[Row]]
 Value = str | int
 
@@ -70,7 +71,8 @@ class View:
     def __init__(self, plant: Plant, table: Table) -> None:
         self.plant, self.table = plant, table
         self.joins = {join.master: join for join in reversed(plant.catalogue.joins) if join.table == table.key}
-        self.titles: Atoms = frozenset().union(*(name_of(title).atoms for title in (table.name, *table.titles)))
+        self._headings = [table.name, *(title for title in table.titles if not NOTE.search(title))]
+        self.titles: Atoms = frozenset().union(*(name_of(title).atoms for title in self._headings))
         self.own = [attribute_of(table, column, joined=False) for column in table.columns if not column.withheld]
 
     @cached_property
@@ -81,7 +83,7 @@ class View:
     @cached_property
     def title_text(self) -> tuple[str, set[str]]:
         """Its titles as one text, and the words of that."""
-        text = fold(" ".join((self.table.name, *self.table.titles)))
+        text = fold(" ".join(self._headings))
         return text, {term.text for term in glossary().terms(text)}
 
     @cached_property

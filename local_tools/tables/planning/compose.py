@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.concepts import DECISIVE
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
@@ -53,11 +52,21 @@ class Reading:
         return tuple(plan.table for plan in plans), conditions, measures, named, tuple(draft.taken)
 
 
-def lent_atoms(links: Sequence[Link], view: View) -> frozenset[str]:
+def lent_atoms(links: Sequence[Link]) -> frozenset[str]:
     """What shaping words add to a column's name: "when" says "date", and "4%" says "rate"."""
-    atoms = {link.hint or LENT.get(link.kind, "") for link in links} | {LENT.get(link.kind, "") for link in links}
+    atoms = {link.hint or "" for link in links} | {LENT.get(link.kind, "") for link in links}
     atoms |= {"rate" for link in links if link.number and link.number.percent}
-    return frozenset(atoms | {"@" + unit.symbol for link in links for unit in link.units} | view.titles - DECISIVE - {"rate"})
+    return frozenset(atoms | {"@" + unit.symbol for link in links for unit in link.units})
+
+
+def naming_cost(view: View, attribute: Attribute, said: frozenset[str], lent: frozenset[str]) -> float | None:
+    """The more of a name goes unsaid the more it costs, though less where the table's title says it."""
+    said |= lent | {attribute.reach[atom][0] for atom in lent if atom in attribute.reach}
+    unsaid = attribute.unsaid(said)
+    if unsaid is None:
+        return None
+    untitled = attribute.unsaid(said | view.titles - {"rate"}) if attribute.column else None
+    return attribute.cost + UNSAID_COST * (0.4 * unsaid + 0.6 * (unsaid if untitled is None else untitled))
 
 
 def compose(question: Question, view: View, links: Sequence[Link], cost: float) -> Iterator[Reading | Misfit]:
@@ -90,23 +99,31 @@ def _read(draft: Draft) -> Reading:
         plan = sorted_plan(draft, plan, *sorting)
     query = query_of(draft, plan if analysis else safeguard(draft, plan))
     check_measures(draft)
+    picks = any(link.kind is Kind.WHICH and signals(draft.said(link), Kind.PICK) and draft.after(link, ()) for link in draft.links if not link.start or not draft.said(link).isascii())
+    if picks and len(query.plans) == 1 and not plan.keys and any(p.walk(plan.outputs, p.Aggregate)):
+        raise Misfit  # "which" is not answered by a figure alone
     _check_all_used(draft)
     _weigh_table(draft)
+    draft.doubtful |= draft.cost > 2.2 + 0.2 * len(draft.links)
     return Reading(draft.cost, query, draft, analysis)
 
 
 def _weigh_columns(draft: Draft) -> None:
     """A column costs more the more of its name goes unsaid, wherever in the question its words stand."""
-    lent = lent_atoms(draft.links, draft.view)
+    lent = lent_atoms(draft.links)
     for attribute in dict.fromkeys(link.of for link in draft.free(Kind.COLUMN)):
         links = [link for link in draft.free(Kind.COLUMN) if link.of is attribute]
-        said = lent.union(*(link.atoms for link in links))
-        said |= {attribute.reach[atom][0] for atom in lent - draft.view.titles if atom in attribute.reach}
-        unsaid = attribute.unsaid(said)
-        if unsaid is None:
+        own = frozenset().union(*(link.atoms for link in links))
+        said, cost = own | lent, naming_cost(draft.view, attribute, own, lent)
+        if cost is None or not own - {"rate"} - draft.view.titles and "rate" in attribute.needs and not own - {"rate"}:
             raise Misfit
-        spelt = any(atom[0] == "=" for link in links for atom in link.atoms)
-        draft.cost += UNSAID_COST * unsaid + attribute.cost + 0.1 * (not spelt)
+        draft.cost += cost + 0.1 * all(atom[0] != "=" for atom in own)
+        if "run" in draft.question.atoms and own == {"output"} and not draft.has(Kind.AMOUNT, Kind.COUNT_OF):
+            draft.cost += 0.4  # "what was it running" asks for the product
+        if attribute.role is Role.DATE:
+            if is_kind(draft.after(links[-1]), Kind.MOST, Kind.LEAST, Kind.AMOUNT) and "duration" in draft.question.atoms:
+                raise Misfit
+            draft.cost += 0.5 * (attribute is draft.view.date and "date" not in said)
         if attribute.role is not Role.NUMBER and all(link.atoms <= draft.view.titles for link in links):
             # In a downtime log, "downtime" is seldom short for "Downtime Reason".
             draft.cost += 2 * min(name.unsaid(frozenset().union(*(link.atoms for link in links))) for name in attribute.names)

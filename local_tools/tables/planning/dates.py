@@ -18,6 +18,7 @@ from local_tools.tables.query import plan as p
 
 AHEAD = ("next", "due", "target")
 DAY = timedelta(days=1)
+CLOCK_RELATIONS: dict[Kind, p.Relation] = {Kind.ABOVE: ">", Kind.AND_ABOVE: ">=", Kind.BELOW: "<", Kind.AND_BELOW: "<"}
 
 
 def today(draft: Draft) -> date:
@@ -54,6 +55,7 @@ def _choose_date(draft: Draft) -> Attribute:
 
 def read_periods(draft: Draft) -> None:
     _read_overdue(draft)
+    _read_clock(draft)
     wanted: list[Filter] = []
     for link in draft.take(Kind.PERIOD):
         assert link.period
@@ -72,6 +74,15 @@ def read_periods(draft: Draft) -> None:
         draft.alternatives.append(wanted)
     else:
         draft.filters += wanted
+
+
+def _read_clock(draft: Draft) -> None:
+    for link in draft.take(Kind.CLOCK):
+        column = draft.pick([(attribute, 0.5 * attribute.is_a("end")) for attribute in draft.view.of_role(Role.TIME)])
+        cue = next((c for c in (draft.before(link), draft.after(link)) if c and c.kind in CLOCK_RELATIONS and c.hint == "date"), None)
+        relation = CLOCK_RELATIONS[cue.kind] if cue else "="
+        draft.use(cue, *(named for named in draft.columns(Role.TIME) if named.of is column and cue))
+        draft.filters.append(Filter(p.Compare(column.row, relation, p.Constant(str(link.values[0]))), link, column))
 
 
 def _mention(draft: Draft, link: Link) -> PeriodMention:

@@ -68,6 +68,8 @@ def _named_measures(draft: Draft) -> list[Figure]:
     links = draft.columns(Role.NUMBER)
     draft.use(*links)
     first = list({link.of: link for link in reversed(links)}.values())[::-1]
+    if any(link.of.is_a("restock") for link in first):
+        first = [link for link in first if link.of.is_a("restock") or not link.of.is_a("minimum", "stock")]
     joining = (Kind.AND, Kind.VERSUS, Kind.THAN, Kind.AS_SHARE, Kind.SHARE, Kind.MOST, Kind.LEAST, Kind.CHANGE, Kind.SORT)
     for one, other in zip(first, first[1:], strict=False):
         paused = any(one.end <= at <= other.start for at in draft.question.lattice.pauses)
@@ -120,7 +122,8 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
     if counting and not hints and not units and not draft.has(Kind.AVERAGE, Kind.SUM) or counting and draft.thresholds:
         if _counts_records(draft, asking):
             # A list has each of its things once, so counting one of them is seldom the question.
-            draft.cost += any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
+            draft.doubtful = any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
+            draft.cost += draft.doubtful
             return Figure(None)
     if draft.tested and not hints:
         return Figure(draft.tested[0].of)
@@ -183,6 +186,8 @@ def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | 
     if len(figures) == 2 and figures[0].measure and figures[1].measure and cue.kind is not Kind.RATE:
         part, whole = figures if cue.kind is Kind.AS_SHARE or cue.start > figures[0].link.start else figures[::-1]  # type: ignore[union-attr]
         assert part.measure and whole.measure
+        if not part.measure.additive or not whole.measure.additive:
+            raise Misfit
         label = PHRASES.say("share", language, of=draft.label(part.measure))
         return p.Output(label, p.ratio_of_sums(part.measure.row, whole.measure.row), "%"), None
     parts = _parts(draft, cue)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from local_tools.answer import Frozen
 from local_tools.context import ToolContext
+from local_tools.language.normalise import fold
 from local_tools.language.periods import Period, find_periods
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind
@@ -206,4 +207,4 @@ class FollowUp:
             return []
         labels = [cell for cell, column in zip(rows[0], plan.columns, strict=False) if isinstance(cell, str)] if len(rows) == 1 else []
         chosen = plan.keys or (plan.places and not any(part.kind == "latest" for part in self.focus.wording.parts))
-        return labels[:1] if chosen and (plan.places or not any(p.walk(plan.where, p.OneOf))) else []
+        return [fold(label) for label in labels[:1]] if chosen and (plan.places or not any(p.walk(plan.where, p.OneOf))) else []

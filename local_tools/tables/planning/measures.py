@@ -52,10 +52,10 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
         and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
     ]
     own = [measure for measure in candidates if measure.column and not measure.joined]
-    made = {attribute.row for attribute in draft.view.of_role(Role.NUMBER, "output") if attribute.additive and not attribute.is_a("target", "defect")}
+    made = {attribute.row for attribute in draft.view.of_role(Role.NUMBER, "output") if attribute.additive and "output" in attribute.concepts and not attribute.is_a("target", "defect")}
     options = []
     for measure in candidates:
-        if measure.is_a(*topics, *(loose & {"loss", "usage"})) or (measure.row in made and "output" in topics | loose) or (len(own) == 1 and measure in own):
+        if measure.is_a(*(topics - {"output"} if made else topics), *(loose & {"loss", "usage"})) or (measure.row in made and "output" in topics | loose) or (len(own) == 1 and measure in own):
             cost = 0.1 + 0.4 * (len(own) > 1 and measure.is_a("defect") and "defect" not in topics)
         else:
             cost = 0.25 if measure.is_a("stock") else 0.4 if measure.row in made else 1.0

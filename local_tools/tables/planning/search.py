@@ -9,11 +9,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 
+from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
 from local_tools.tables.linking.view import View
-from local_tools.tables.planning.compose import UNSAID_COST, Reading, compose, lent_atoms
+from local_tools.tables.planning.compose import Reading, compose, lent_atoms, naming_cost
 from local_tools.tables.planning.draft import Misfit
 
 MARGIN = 0.35  # a reading within this of the best is its rival
@@ -125,15 +126,15 @@ def _sequences(
             heapq.heappush(waiting, (cost + link.cost + more + ahead[link.end], -next(order), cost + link.cost, more, link.end, longer))
 
 
-def _column_floors(links: Sequence[Link], view: View) -> dict[object, float]:
+def _column_floors(links: Sequence[Link], view: View) -> dict[Attribute, float]:
     """The least that each column can cost, were every word of the question to go to it."""
-    lent = lent_atoms(links, view)
-    said: dict[object, frozenset[str]] = {}
-    columns = [link for link in links if link.kind is Kind.COLUMN]
-    for link in columns:
-        said[link.of] = said.get(link.of, lent | {link.of.reach[a][0] for a in lent if a in link.of.reach}) | link.atoms
-    unsaid = {link.of: link.of.unsaid(said[link.of]) for link in columns}
-    return {column: UNSAID_COST * share + column.cost for column, share in unsaid.items() if share is not None}
+    lent = lent_atoms(links)
+    said: dict[Attribute, frozenset[str]] = defaultdict(frozenset)
+    for link in links:
+        if link.kind is Kind.COLUMN:
+            said[link.of] |= link.atoms
+    costs = {column: naming_cost(view, column, atoms, lent) for column, atoms in said.items()}
+    return {column: cost for column, cost in costs.items() if cost is not None}
 
 
 def unaccounted(question: Question, view: View | None = None) -> set[int]:

@@ -35,6 +35,7 @@ def plan_of(draft: Draft, keys: list[p.Output], outputs: list[p.Output], *, on_r
 
 def _contradictory(where: list[p.Condition]) -> tuple[p.Condition, ...]:
     bounds = [(c, c.right.value) for c in where if isinstance(c, p.Compare) and isinstance(c.right, p.Constant)]
+    bounds = [(test, value) for test, value in bounds if not isinstance(value, str)]
     for (upper, most), (lower, least) in permutations(bounds, 2):
         if upper.left == lower.left and (upper.relation[0], lower.relation[0]) == ("<", ">") and float(most) < float(least) + (upper.relation == "<"):
             return (upper, lower) if float(most) <= float(least) else ()
@@ -156,6 +157,8 @@ def figure_shape(draft: Draft) -> p.Plan:
     wanted = wanted and draft.has(Kind.TOPIC, Kind.LOOSE, Kind.SUM, Kind.TREND, Kind.VERSUS, Kind.VALUE)
     figures = read_figures(draft, wanted=wanted)
     if sharing:
+        if figures and figures[0].measure and figures[0].measure.unit == "%" and draft.thresholds:
+            draft.cost += 0.8
         draft.filters += [Filter(_test(draft, t, ()), t.link, t.measure) for t in draft.thresholds if t.measure]
         draft.thresholds = [threshold for threshold in draft.thresholds if not threshold.measure]
     share = read_share(draft, figures)
@@ -188,7 +191,8 @@ def _is_look_up(draft: Draft, subjects: list[Subject], figures: list[Figure]) ->
         return False
     summable = all(figure.measure and figure.measure.total for figure in figures)
     grouped = any(subject.role in ("each", "by") for subject in subjects)
-    return not summable or (bool(subjects) and not grouped)
+    listing = draft.has(Kind.WHICH) and bool(draft.thresholds) and not draft.has(Kind.AMOUNT, Kind.COUNT_OF)
+    return not summable or listing or (bool(subjects) and not grouped)
 
 
 def _divisors(draft: Draft, subjects: list[Subject], figures: list[Figure], functions: list[p.Function]) -> list[Subject]:

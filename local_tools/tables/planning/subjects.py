@@ -12,7 +12,7 @@ from local_tools.tables.linking.concepts import ANSWERS
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.planning.dates import date_of
-from local_tools.tables.planning.draft import CLEAR, Draft, Misfit, Subject, is_kind
+from local_tools.tables.planning.draft import CLEAR, Draft, Misfit, Subject, is_column, is_kind
 from local_tools.tables.query import plan as p
 
 PHRASES = Phrases(Path(__file__).with_name("phrases.toml"))
@@ -40,7 +40,7 @@ def read_subjects(draft: Draft) -> None:
             _read_named(draft, link)
     for cue in draft.free(Kind.WHICH, Kind.EACH, Kind.BY, Kind.COUNT_OF, Kind.AMOUNT, Kind.ONE):
         _read_implied(draft, cue)
-    for cue in draft.free(Kind.THAT) if draft.has(*RANKING) and not draft.subjects else ():
+    for cue in draft.free(Kind.THAT) if draft.has(*RANKING) else ():
         _read_implied(draft, cue)
     for cue in draft.take(Kind.TREND):
         if not any(subject.is_time for subject in draft.subjects):
@@ -50,6 +50,13 @@ def read_subjects(draft: Draft) -> None:
 
 def _join_compound_nouns(draft: Draft) -> None:
     """In "product category" the first word only says whose category it is."""
+    labels = draft.columns(Role.LABEL)
+    for label in labels:
+        following, marked = draft.after(label, ()), is_kind(draft.before(label), *ROLES)
+        if following and following.start == label.end and is_column(following, Role.NUMBER) and not marked:
+            if label.atoms & draft.view.titles:
+                draft.use(label)
+                draft.cost += 0.15
     labels = draft.columns(Role.LABEL)
     for first, second in zip(labels, labels[1:], strict=False):
         if first.end == second.start and second.start not in draft.question.lattice.pauses and first.of is not second.of:
@@ -138,7 +145,8 @@ def _read_named(draft: Draft, link: Link) -> None:
         draft.cost += 0.8
         draft.doubtful = not draft.thresholds and len(draft.filters) < 2
     if is_kind(draft.before(link, {Kind.CLASSIFIER}), Kind.THAT) and not draft.has(*RANKING) and not marker:
-        if not any(each.attribute is link.attribute for each in draft.filters) and not draft.thresholds:
+        named = any(each.attribute is link.attribute or each.link is draft.before(link) for each in draft.filters)
+        if not named and not draft.thresholds:
             raise Misfit("dangling", link)
     _add(draft, subject, link, marker if marker and not marker.hint else None)
 
@@ -159,7 +167,7 @@ def _read_implied(draft: Draft, cue: Link) -> None:
                 subject.role = role  # type: ignore[assignment]
                 draft.use(cue)
                 return
-        if (draft.view.date or hint != "type") and not (role == "asked" and draft.subjects):
+        if (draft.view.date or hint != "type") and not (role == "asked" and draft.subjects and (cue.kind is not Kind.THAT or hint == "type")):
             answer = _answering(draft, hint)
             draft.cost += 0.3 * (hint == "type")
             _add(draft, Subject(answer.row, draft.label(answer), role, cue, answer), cue)  # type: ignore[arg-type]
@@ -207,7 +215,8 @@ def _answering(draft: Draft, hint: str) -> Attribute:
     options = []
     for attribute in draft.view.of_role(Role.LABEL):
         rank = next((at for at, concept in enumerate(ANSWERS[hint]) if attribute.is_a(concept)), None)
-        if rank is not None and not draft.narrowed_to_one(attribute):
+        key = draft.view.key_to(attribute)
+        if rank is not None and not draft.narrowed_to_one(attribute) and not (key and key.is_a(ANSWERS[hint][rank])):
             plain = min(name.unsaid(frozenset(ANSWERS[hint]) | attribute.concepts - {"type"}) for name in attribute.names)
             options.append((attribute, 0.4 * rank + attribute.cost + 0.5 * (plain > 0 and hint != "type")))
     least = min((cost for _, cost in options), default=0)
@@ -223,10 +232,10 @@ def _read_split(draft: Draft) -> None:
     if cues or trailing:
         for subject in draft.subjects:
             subject.role = "by" if subject.role == "bare" and not (subject.attribute and subject.attribute.role is Role.DATE) else subject.role
-    split = draft.alternatives or len(draft.columns(Role.NUMBER)) > 1 or any(len(each.link.values) > 1 for each in draft.filters)
+    split = draft.alternatives or len({link.of for link in draft.columns(Role.NUMBER)}) > 1 or any(len(each.link.values) > 1 for each in draft.filters)
     if cues and draft.subjects and not split and all(subject.role not in ("each", "by") for subject in draft.subjects):
         raise Misfit
-    if cues and not draft.subjects and not draft.alternatives and len(draft.columns(Role.NUMBER)) < 2:
+    if cues and not draft.subjects and not draft.alternatives and len({link.of for link in draft.columns(Role.NUMBER)}) < 2:
         several = [each.attribute for each in draft.filters if len(each.link.values) > 1 and each.attribute]
         answer = several[0] if several else _answering(draft, "reason")
         draft.cost += 0.9 * (not several)

@@ -20,6 +20,7 @@ LEADING: dict[Kind, p.Relation] = {
 }
 TRAILING: dict[Kind, p.Relation] = {Kind.AND_ABOVE: ">=", Kind.AND_BELOW: "<="}
 OPPOSITE: dict[p.Relation, p.Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
+OF_AVERAGE = (Kind.BY, Kind.SPLIT_UP, Kind.EACH, Kind.GRAIN)  # "above the daily average"
 # What a limit is a limit on.
 LIMITED = {"minimum": ("stock",), "target": ("actual", "output", "good")}
 
@@ -58,7 +59,7 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
         _against_number(draft, cue, relation, bound)
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
         _against_column(draft, cue, relation, bound.of, bound)
-    elif is_kind(average := draft.after(cue, CLEAR | {Kind.BY, Kind.SPLIT_UP, Kind.COLUMN, Kind.TOPIC}), Kind.AVERAGE):
+    elif is_kind(average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD}), Kind.AVERAGE):
         assert average
         _against_average(draft, cue, relation, average)
     elif cue.hint in ("minimum", "maximum", "target"):
@@ -218,7 +219,7 @@ def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
 def _against_average(draft: Draft, cue: Link, relation: p.Relation, average: Link) -> None:
     named = [link for link in (draft.after(average), draft.before(cue)) if link and is_column(link, Role.NUMBER)]
     measure = named[0].of if named else unnamed_measure(draft, [cue.hint] if cue.hint else [], [])
-    draft.use(cue, average, *(link for link in draft.between(cue, average) if link.kind in (Kind.BY, Kind.SPLIT_UP)))
+    draft.use(cue, average, *(link for link in draft.between(cue, average) if link.kind in OF_AVERAGE))
     _mark_tested(draft, measure)
     draft.thresholds.append(Threshold(measure, relation, None, cue))
 

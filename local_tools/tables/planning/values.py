@@ -39,7 +39,8 @@ def negated(draft: Draft, first: Link, last: Link) -> bool:
     """Whether a word on either side leaves these links out. It is then used up."""
     before, after = draft.before(first, CLEAR | {Kind.TOPIC}), draft.after(last, CLEAR | {Kind.TOPIC})
     leading = is_kind(before, Kind.NOT) or (is_kind(before, Kind.NONE) and not draft.view.date)
-    trailing = is_kind(after, Kind.NOT_AFTER)
+    following = draft.after(after, ()) if after and signals(draft.said(after), Kind.NOT) else None
+    trailing = is_kind(after, Kind.NOT_AFTER) and not (after and following and following.kind is Kind.VALUE and following.start == after.end)
     draft.use(before if leading else None, after if trailing else None)
     return leading or trailing
 
@@ -82,7 +83,8 @@ def _add(draft: Draft, wanted: list[Filter], new: Filter) -> None:
             wanted[at] = replace(old, condition=replace(old.condition, values=tuple(shared)))
             draft.cost -= 0.4 * (old.link.partial or new.link.partial)
             return
-    if wanted and not any(link.kind in JOINING for link in draft.between(wanted[-1].link, new.link)):
+    paused = bool(wanted) and any(wanted[-1].link.end <= at <= new.link.start for at in draft.question.lattice.pauses)
+    if wanted and not paused and not any(link.kind in JOINING for link in draft.between(wanted[-1].link, new.link)):
         # Side by side with nothing to join them, they are more likely the halves of a name that is not there.
         draft.cost += 0.3
         if wanted[-1].link.partial or new.link.partial:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from local_tools.answer import Answer, Choice, Status
 from local_tools.context import ToolContext
@@ -15,13 +16,14 @@ from local_tools.tables.query import plan as p
 from local_tools.tables.saying.words import Words
 
 MOST_CHOICES = 4
+MOST_TRIES = 5
 
 
 def ask_which(ctx: ToolContext, readings: Sequence[Reading]) -> Answer:
     words = Words(readings[0].draft.view.plant.catalogue, ctx.language)
     several_tables = len({reading.draft.view for reading in readings}) > 1
     labels = [_summary(words, reading, with_table=several_tables) for reading in readings[:MOST_CHOICES]]
-    choices = filter(None, (_choice(ctx, reading, label) for reading, label in zip(readings, labels, strict=False)))
+    choices = filter(None, (_choice(ctx, reading, label, readings) for reading, label in zip(readings, labels, strict=False)))
     text = words.say("did_you_mean", reading=labels[0])
     if len(readings) > 1:
         text = words.say("space").join((words.say("two_readings"), words.listed(labels, joint="semicolon")))
@@ -35,9 +37,9 @@ def _summary(words: Words, reading: Reading, *, with_table: bool) -> str:
     return words.say("aside", what=summary, note=reading.draft.view.table.name) if with_table else summary
 
 
-def _choice(ctx: ToolContext, reading: Reading, label: str) -> Choice | None:
+def _choice(ctx: ToolContext, reading: Reading, label: str, rivals: Sequence[Reading]) -> Choice | None:
     """The first rewording that can only be read this way."""
-    for text, teaches in _rewordings(reading):
+    for text, teaches in islice(_rewordings(reading, [rival for rival in rivals if rival is not reading]), MOST_TRIES):
         found = understand(ctx, fold(text)).found.readings
         if len(found) == 1 and not found[0].draft.doubtful and _figures(found[0]) == _figures(reading):
             return Choice(label=label, ask=text, teaches=teaches)
@@ -48,10 +50,13 @@ def _figures(reading: Reading) -> list[object]:
     return [(plan.table, set(plan.where), [column.of for column in plan.columns]) for plan in reading.query.plans]
 
 
-def _rewordings(reading: Reading) -> Iterator[tuple[str, tuple[str, str] | None]]:
+def _rewordings(reading: Reading, rivals: Sequence[Reading]) -> Iterator[tuple[str, tuple[str, str] | None]]:
     draft = reading.draft
     text, lattice = draft.question.text, draft.question.lattice
+    agreed = [{(link.start, link.attribute and link.of.label("en"), link.values) for link in rival.draft.links if link.attribute} for rival in rivals]
     for link in draft.links:
+        if agreed and link.attribute and all((link.start, link.of.label("en"), link.values) in each for each in agreed):
+            continue
         if link.end > link.start and link.kind in (Kind.COLUMN, Kind.VALUE, Kind.PERIOD) and not link.plan:
             start, end = lattice.characters(link.start, link.end)
             if link.kind is Kind.COLUMN:
