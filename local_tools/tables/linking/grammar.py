@@ -105,6 +105,8 @@ class Kind(StrEnum):
     FILLER = auto()
 
 
+# These only mark a word for other rules, and never account for it.
+NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK)
 Cue = tuple[Kind, str | None]  # with the concept that the word implies
 
 

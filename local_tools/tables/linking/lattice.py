@@ -103,8 +103,10 @@ class Lattice:
     @cached_property
     def glue(self) -> frozenset[int]:
         """The positions of small words that may stand inside a name."""
-        small = (span for span, (kind, _) in self.cues if kind is Kind.GLUE)
-        return frozenset(start for start, _ in small)
+        return frozenset(start for start, _ in self.spans_of(Kind.GLUE))
+
+    def spans_of(self, *kinds: Kind) -> set[Span]:
+        return {span for span, (kind, _) in self.cues if kind in kinds}
 
     def add(self, word: Word) -> None:
         if word not in self.words[word.start]:

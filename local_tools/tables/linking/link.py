@@ -32,6 +32,21 @@ class Link:
     period: PeriodMention | None = None
 
     @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
+    @property
+    def is_whole_name(self) -> bool:
+        """Whether it plainly says all of a value."""
+        return not self.weak and not self.partial and self.cost < 0.7
+
+    @property
+    def names_it(self) -> bool:
+        """Whether it says all that matters of its column's name."""
+        unsaid = self.of.unsaid(self.atoms)
+        return unsaid is not None and unsaid < 0.1
+
+    @property
     def of(self) -> Attribute:
         assert self.attribute is not None
         return self.attribute

@@ -17,18 +17,17 @@ from local_tools.language.wordfiles import read_words
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.columns import column_links, loose_links, topic_links, verb_links, without_needless_stand_ins
 from local_tools.tables.linking.cuts import Cuts
-from local_tools.tables.linking.grammar import Kind, signals
+from local_tools.tables.linking.grammar import NO_LINKS, Kind, signals
 from local_tools.tables.linking.lattice import Lattice, Span
 from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.pruning import pruned
 from local_tools.tables.linking.spelling import Speller
 from local_tools.tables.linking.values import code_links, codes_in, name_links
 from local_tools.tables.linking.view import Plant, View
 from local_tools.tables.query import plan as p
 
 QUOTED = re.compile(r"""(?<![a-z])'([^']{1,80})'(?![a-z])|"([^"]{1,80})"|「([^」]{1,80})」""")
-NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK)
 ASKING = (Kind.WHICH, Kind.AMOUNT, Kind.COUNT_OF)
-SELDOM_COLUMNS = (Kind.CLASSIFIER, Kind.TIMES, Kind.NONE, Kind.COUNT_OF, Kind.AMOUNT, Kind.EACH, Kind.BY)
 # Beside these, the word is no more likely to matter than to be filler.
 SLIGHT_SENSES = (Kind.FILLER, Kind.LOOSE, Kind.UNIT, Kind.CLASSIFIER, Kind.THAT, Kind.ONE, Kind.NUMBER)
 
@@ -47,8 +46,8 @@ class Question:
         self._dated_text = self._with_days_marked(every_value)
         self._coded = self._numbered_names(every_value)
         plain = self._plain_links()
-        self._dated = {at for link in plain if link.period for at in range(link.start, link.end)}
-        by_view = {view: self._view_links(view, values[view]) for view in self.plant.views.values()}
+        dated = {at for link in plain if link.period for at in range(link.start, link.end)}
+        by_view = {view: self._view_links(view, values[view], dated) for view in self.plant.views.values()}
         by_view = without_needless_stand_ins(self.lattice, by_view)
         named = [link for links in by_view.values() for link in links]
         cuts = self._cuts(plain, named)
@@ -90,8 +89,8 @@ class Question:
 
     def _with_days_marked(self, values: list[Link]) -> str:
         """八号 before a noun is usually a machine, but before one of the plant's own names it is a day."""
-        starts = {self.lattice.characters(link.start, link.end)[0] for link in values if _is_whole_name(link)}
-        inside = {at for link in values if _is_whole_name(link) for at in range(*self.lattice.characters(link.start, link.end))}
+        starts = {self.lattice.characters(link.start, link.end)[0] for link in values if link.is_whole_name}
+        inside = {at for link in values if link.is_whole_name for at in range(*self.lattice.characters(link.start, link.end))}
         pattern, day = read_words("zh/grammar")["patterns"]["numbered_day"]
         text = re.sub(pattern, lambda m: day if m.end() in starts and m.start() not in inside else m[0], self.text)
         for span, _ in self.lattice.clocks:
@@ -101,7 +100,7 @@ class Question:
 
     def _numbered_names(self, values: Iterable[Link]) -> list[Span]:
         """Where a name holds a number, which is then no date: "line 2 March"."""
-        numbered = (link for link in values if _is_whole_name(link) and any(atom[0] == "#" for atom in link.atoms))
+        numbered = (link for link in values if link.is_whole_name and any(atom[0] == "#" for atom in link.atoms))
         spans = {self.lattice.characters(link.start, link.end) for link in numbered}
         free = find_periods(self._dated_text, self.ctx.now, self.ctx.calendar, anchor=self._anchor) if spans else []
         verbs = [w for w in self.lattice.all_words() if w.end - w.start > 1 and signals(self.lattice.pieces[w.end - 1], Kind.TO) and self.lattice.pieces[w.start].isascii() and w.atoms == ("usage",)]
@@ -135,51 +134,17 @@ class Question:
         mention = PeriodMention(number.figure.start, number.figure.end, year)
         return Link(number.start, number.end, Kind.PERIOD, 0.9, period=mention)
 
-    def _view_links(self, view: View, values: list[Link]) -> list[Link]:
-        topics = [link for link in _cheapest(topic_links(self.lattice, view)) if not self._is_spoken_for(link)]
-        units = {span for span, _ in self.lattice.units}
-        values = [link for link in values if not link.of.is_a("uom") or link.of.is_a("department", "machine") or (link.start, link.end) in units]
-        spelt = {(link.start, link.end) for link in values if link.literal and _is_whole_name(link)}
-        titled = {(link.start, link.end) for link in topics if link.literal} - spelt
-        spoken_of = {at for link in topics for at in range(link.start, link.end)}
-        values = [link for link in values if link.literal or not link.partial or not spoken_of.issuperset(range(link.start, link.end))]
-        marked = {end for (_, end), (kind, _) in self.lattice.cues if kind in (Kind.PICK, Kind.EACH, Kind.BY)}
-        marked |= {end for (start, end), (kind, _) in self.lattice.cues if kind is Kind.CLASSIFIER and start in marked}
-        labelled = {(c.start, c.end) for c in columns if c.of.role is Role.LABEL and c.start in marked and view.date}
-        topics = [link for link in topics if (link.start, link.end) not in labelled]
-        classifiers = {span for span, (kind, _) in self.lattice.cues if kind in SELDOM_COLUMNS}
-        verbs = list(verb_links(self.lattice, view, values))
-        found = [*column_links(self.lattice, view), *verbs]
-        columns, verbs = _cheapest(link for link in found if link.attribute), _cheapest(link for link in found if not link.attribute)
-        # 几种 counts kinds of what was named, and is not about a column that happens to be called 类别.
-        columns = [replace(c, cost=c.cost + 0.45) if (c.start, c.end) in classifiers and c.of.unsaid(c.atoms & {a for a in c.atoms if a[0] == "="}) != 0 and not c.of.is_a("batch", "machine") else c for c in columns]
-        columns = [c for c in columns if c.end - c.start > 1 or not (c.start in self.lattice.glue or signals(self.lattice.pieces[c.start], Kind.NONE))]
-        own = {(c.start, c.end, c.of): c.cost for c in columns}
-        # "Machine" is this table's own column before it is the master list's Machine Name.
-        columns = [c for c in columns if own.get((c.start, c.end, view.key_to(c.of)), math.inf) > c.cost + 0.05 or not c.of.is_a("name")]
-        # In a list of documents, "documents" are its rows, and not its Document ID or Document Type.
-        keys = {(c.start, c.end) for c in columns if c.of.role is Role.LABEL and view.is_unique(c.of)}
-        rows = keys & {(link.start, link.end) for link in topics if link.literal}
-        columns = [c for c in columns if (c.start, c.end) not in rows or c.of.role is not Role.LABEL]
-        # A word that is spelt as a value is that value; one that is spelt in the title and only like a value is not.
-        values = [link for link in values if link.literal or (link.start, link.end) not in titled]
-        spelt |= {(c.start, c.end) for c in columns if c.literal and c.of.role is Role.NUMBER and not c.of.names[0].unsaid(c.atoms)}
-        named = {(c.start, c.end) for c in columns if (c.of.unsaid(c.atoms) or 0) < 0.1 and c.of.unsaid(c.atoms) is not None and c.of.role is not Role.DATE and not (c.of.role is Role.LABEL and c.of.is_a("fault", "defect", "reason"))}
-        topics = [replace(t, cost=t.cost + 0.3) if (t.start, t.end) in named else t for t in topics if (t.start, t.end) not in spelt]
-        return [*values, *topics, *columns, *verbs]
-
-    def _is_spoken_for(self, link: Link) -> bool:
-        """A month, a unit or a shaping word means that, even where a title holds it too."""
-        shaping = (span for span, (kind, _) in self.lattice.cues if kind not in (Kind.FILLER, *NO_LINKS))
-        spans = {*shaping, *(span for span, units in self.lattice.units if units[0].dimension in ("time", "mass", "count"))}
-        return link.start in self._dated or ((link.start, link.end) in spans and not link.atoms & {"downtime", "fault", "output", "stock"})
+    def _view_links(self, view: View, values: list[Link], dated: set[int]) -> list[Link]:
+        lattice = self.lattice
+        found = [*topic_links(lattice, view), *column_links(lattice, view), *verb_links(lattice, view, values)]
+        return pruned(lattice, view, [*values, *_cheapest(found)], dated)
 
     def _cuts(self, plain: list[Link], named: list[Link]) -> Cuts:
         words: dict[Span, float] = {}
         for link in named:
             if link.kind is Kind.COLUMN and link.literal and not link.of.names[0].unsaid(link.atoms):
                 words[link.start, link.end] = max(1, len(link.of.names[0].parts) - 0.0)
-        whole = [link for link in named if link.kind is Kind.VALUE and _is_whole_name(link)]
+        whole = [link for link in named if link.kind is Kind.VALUE and link.is_whole_name]
         shortest = [a for a in whole if not any(b.values == a.values and a.start <= b.start and b.end <= a.end and b.end - b.start < a.end - a.start for b in whole)]
         fixed = [(link.start, link.end) for link in [*shortest, *plain] if link.kind in (Kind.VALUE, Kind.PERIOD, Kind.QUOTE, Kind.CLOCK)]
         glossed = [(word.start, word.end) for word in self.lattice.all_words() if word.atoms[0][0] not in "=#@"]
@@ -188,16 +153,12 @@ class Question:
         return Cuts(self.lattice, words, numbered)
 
 
-def _is_whole_name(link: Link) -> bool:
-    return not link.weak and not link.partial and link.cost < 0.7
-
-
 def _with_filler_weighed(lattice: Lattice, plain: list[Link], named: list[Link]) -> list[Link]:
     """Passing over a word costs more the more else it could mean. The one word that asks is never passed over."""
     meant: dict[Span, float] = defaultdict(float)
     for link in (*named, *plain):
         if link.kind is Kind.VALUE:
-            cost = 1.0 * _is_whole_name(link)
+            cost = 1.0 * link.is_whole_name
         elif link.kind is Kind.COLUMN:
             cost = 0.55 * (link.of.unsaid(link.atoms) == 0)
         elif link.kind is Kind.WHICH and (link.hint or not link.start):
