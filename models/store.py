@@ -111,6 +111,9 @@ class ModelStore:
         staged.mkdir(parents=True)
         try:
             yield staged
+            # A folder that was copied in keeps its permissions, which may shut other users out.
+            for folder in filter(Path.is_dir, (staged, *staged.rglob("*"))):
+                shutil.copymode(self.folder, folder)
             paths = sorted(path for path in staged.rglob("*") if path.is_file())
             files = {path.relative_to(staged).as_posix(): checksum_of(path) for path in paths}
             manifest = model.model_copy(update={"files": files})

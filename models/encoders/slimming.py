@@ -20,7 +20,9 @@ def slim(model: nn.Module, folder: Path, run_samples: Callable[[], object]) -> N
     """Change the model in place. `run_samples` runs it on a few ordinary texts."""
     _leave_words_on_disk(model, folder / "model.safetensors")
     model.float()
-    for name, inputs in _inputs_of_linear_layers(model, run_samples).items():
+    # torch's 8-bit kernels crash on a processor without AVX2.
+    capable = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    for name, inputs in _inputs_of_linear_layers(model, run_samples).items() if capable else ():
         layer = model.get_submodule(name)
         # A head with a single output costs nothing, and its rounding would be the score's.
         if isinstance(layer, nn.Linear) and layer.out_features > 1:

@@ -223,3 +223,9 @@ def test_the_commands(store, tmp_path):
     for failing in (("list", "--verify"), ("choose", "one"), ("fetch", "nonesuch"), ("import", tmp_path)):
         assert (result := run(*failing)).exit_code == 1
         assert "linehand models" in result.output
+
+
+def test_a_model_is_as_readable_as_the_models_folder(store):
+    with store.installing(install(store)) as folder:
+        (folder / "private").mkdir(mode=0o700)
+    assert (store.folder / "tiny" / "private").stat().st_mode == store.folder.stat().st_mode
