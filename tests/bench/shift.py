@@ -11,7 +11,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from desktop_app.protocol import events
+from desktop_app.assistant.wording import say
+from desktop_app.protocol import events, requests
 from tests.bench.support import LINES, Plant, Served, add, percentile, pss, report, timed
 
 CHANGE_EVERY = 100
@@ -67,7 +68,7 @@ class Shift:
             self.lags.append(time.perf_counter() - changed)
             del self.unseen[month]
         elif before is not None and given == before.get(line):
-            excused = answer.notes or time.perf_counter() - changed < self.grace
+            excused = say("still_reading", "en") in answer.notes or time.perf_counter() - changed < self.grace
             self.verdicts["old, while the file was being read" if excused else "stale"] += 1
             return
         self.judge(given, right)
@@ -95,6 +96,9 @@ def main():
                     sizes.append(sum(pss(served.process.pid).values()))
                 shift.question(number)
             sizes.append(sum(pss(served.process.pid).values()))
+            for file in served.run(requests.GetLibrary()).files:
+                if file.problem:
+                    report("not read", f"{Path(file.path).name}: {file.problem}")
     for verdict in ("right", "unanswered", "wrong", "stale", "old, while the file was being read"):
         report(verdict, shift.verdicts[verdict])
     report("changes seen", len(shift.lags))
