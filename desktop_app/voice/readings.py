@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from desktop_app.voice.heard import PHRASES, Heard
 from desktop_app.voice.repair import Repair
@@ -17,7 +18,7 @@ from local_tools.proposal import Proposal
 _WORDING = 0.8  # the weight of a repair's cost, beside the recogniser's score
 _PLANNED, _UNDERSTOOD = 6.0, 3.0  # for a reading that the tables can answer, or whose every word they know
 DOUBT = 2.0  # a rival this close is put to the worker
-_MOST_PLANNED = 6  # planning a garbled question is slow
+_MOST_PLANNED, _MOST_STRANGE = 5, 1  # planning a garbled question is slow
 _MOST_CHOICES = 3
 # How much worse than its own words the recogniser may find a repair that is asked outright, or offered.
 _TRUSTED, _PLAUSIBLE = 8.0, 14.0
@@ -51,7 +52,7 @@ class Reading:
 
     @cached_property
     def _proposal(self) -> Proposal | None:
-        return self.propose(self.text)
+        return None if self.repair.strange > _MOST_STRANGE else self.propose(self.text)
 
     @property
     def query(self) -> object:
@@ -72,6 +73,9 @@ class Reading:
         """Whether the two would get different answers."""
         if self.query and other.query:
             return self.query != other.query
+        return self.renumbers(other)
+
+    def renumbers(self, other: Reading) -> bool:
         return bool(self.numbers - other.numbers and other.numbers - self.numbers)
 
 
@@ -112,7 +116,9 @@ def choose(readings: Sequence[Reading], plain: Reading, language: Language) -> H
     close = [rival for rival in rivals if rival.merit > best.merit - DOUBT]
     if plain.numbers - best.numbers and plain not in close:
         close.append(plain)
-    others = tuple(dict.fromkeys(each.text for each in (*rivals, plain) if each is not best))[:_MOST_CHOICES]
+    renumbered = (each for each in sorted(readings, key=lambda each: -each.promise) if each.renumbers(best))
+    offered = (each.text for each in (*rivals, *islice(renumbered, 1), plain) if each is not best)
+    others = tuple(dict.fromkeys(offered))[:_MOST_CHOICES]
     reply = _question_back([best, *close][:_MOST_CHOICES], language) if doubted or close else None
     return Heard(best.text, language, others, reply)
 

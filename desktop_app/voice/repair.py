@@ -7,6 +7,7 @@ without regard to where the recogniser put its spaces. The cheapest chains of ma
 from __future__ import annotations
 
 import heapq
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -18,8 +19,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop_app.voice.pronouncing import Sounds, Word, distance, pronounce, sounds_of, weight
+from desktop_app.voice.words import words
 from local_tools.language.glossary import glossary, pieces_of
 from local_tools.language.normalise import Language
+from local_tools.language.wordfiles import any_of
 
 # What a word costs when it is kept as heard though the lexicon lacks it, and when it is a number or a sign.
 _STRANGE = {"en": 14.0, "zh": 10.0}
@@ -27,6 +30,8 @@ _FAMILIAR, _NUMBER = 8.0, 3.0
 _RESPELLING = {"en": 1.5, "zh": 0.5}
 # A match may be this far off, for each of its sounds.
 _LOOSEST = {"en": 1.8, "zh": 5.0}
+_SLIP = 5.0  # for "line to", where the plant has a line 2
+_BRIEF = {"en": 2, "zh": 1}  # sounds
 _MATCHES_AT_EACH_SOUND = 24
 _LONGEST_PHRASE = 8
 
@@ -51,6 +56,7 @@ class _Step(NamedTuple):
     strange: bool = False
     span: tuple[int, int] | None = None  # its place in the heard text, if it is kept from there
     idle: bool = False
+    brief: bool = False  # put in, and so short that it may match by chance
 
 
 class _Chain(NamedTuple):
@@ -68,6 +74,10 @@ class Repairer:
         known = sorted([*costs.items(), *(kept or {}).items()], key=lambda entry: -entry[1])
         self._known = {letters_of(text): cost for text, cost in known}
         self._idle = self._known.keys() - set(map(letters_of, costs))
+        misspelt = words(language)["misspelt"]
+        names = (text.rpartition(" ") for text in spoken)
+        slips = [f"{name} {word}" for name, _, number in names for word in misspelt.get(number, ()) if name]
+        self._slip = re.compile(rf"\b{any_of(slips)}\b" if slips else "(?!)", re.IGNORECASE)
         self._costs = np.array([costs[text] for text in spoken], np.float32)
         # One row of states for all words: each word's way in, followed by its sounds.
         states = [sound for sounds in spoken.values() for sound in ("", *sounds)]
@@ -76,6 +86,7 @@ class Repairer:
         self._last = np.cumsum(lengths + 1) - 1
         self._first = self._last - lengths
         self._loosest = lengths * _LOOSEST[language]
+        self._brief = lengths <= _BRIEF[language]
         self._missed = self._over_alphabet(lambda sound: weight(sound, language))[self._states]
         self._distances = cache(lambda heard: self._over_alphabet(lambda sound: distance(heard, sound, language)))
 
@@ -93,7 +104,15 @@ class Repairer:
             unchanged.append(_cheapest(unchanged, kept[end], 1))
         (plain,) = unchanged[-1]
         others = (chain for chain in chains[-1] if chain.letters != plain.letters)
-        return [_repair(text, plain), *(_repair(_write(text, each.steps, self._language), each) for each in others)]
+        return [
+            self._repair(text, plain),
+            *(self._repair(_write(text, each.steps, self._language), each) for each in others),
+        ]
+
+    def _repair(self, text: str, chain: _Chain) -> Repair:
+        steps, cost = chain.steps, chain.cost + _SLIP * len(self._slip.findall(text))
+        change, strange = sum(step.change for step in steps), sum(step.strange for step in steps)
+        return Repair(text, cost, change, strange, sum(step.idle for step in steps))
 
     def _kept(self, text: str, heard: list[Word]) -> dict[int, list[_Step]]:
         """Each run of heard words that may stay as it is, by the sound that it ends on."""
@@ -149,21 +168,11 @@ class Repairer:
         changes = np.maximum(totals - before[began], 0)
         close = np.flatnonzero(changes <= self._loosest[reached])
         best = close[np.argsort((totals + self._costs[reached])[close], kind="stable")[:_MATCHES_AT_EACH_SOUND]]
+        respelled = changes[best] + _RESPELLING[self._language]
         return [
-            _Step(int(began[at]), self._texts[word], float(self._costs[word] + change), float(change))
-            for at, word, change in zip(best, reached[best], changes[best] + _RESPELLING[self._language], strict=True)
+            _Step(int(start), self._texts[word], float(self._costs[word]) + change, change, brief=self._brief[word])
+            for start, word, change in zip(began[best], reached[best], respelled.tolist(), strict=True)
         ]
-
-
-def _repair(text: str, chain: _Chain) -> Repair:
-    steps = chain.steps
-    return Repair(
-        text,
-        chain.cost,
-        sum(step.change for step in steps),
-        sum(step.strange for step in steps),
-        sum(step.idle for step in steps),
-    )
 
 
 def letters_of(text: str) -> str:
@@ -187,8 +196,8 @@ def _cheapest(chains: list[list[_Chain]], steps: list[_Step], count: int) -> lis
 
 
 def _is_patter(before: _Step, step: _Step) -> bool:
-    """Any sound can be matched by a row of single characters, or by a stutter."""
-    return not step.span and (before.text == step.text or (not before.span and len(before.text + step.text) == 2))
+    """Any sound can be matched by a row of the shortest words, or by a stutter."""
+    return (before.brief and step.brief) or (not step.span and before.text == step.text)
 
 
 def _write(heard: str, steps: tuple[_Step, ...], language: Language) -> str:

@@ -10,10 +10,7 @@ from desktop_app.voice.heard import Heard
 from desktop_app.voice.listening import Listening
 from local_tools.answer import Status
 from models.errors import ModelUnavailable
-
-
-def silence(seconds):
-    return bytes(2 * int(16_000 * seconds))
+from tests.desktop_app.voice.speech import silence, spoken
 
 
 class Session:
@@ -36,8 +33,8 @@ class Session:
 
 
 @pytest.fixture(scope="module")
-def question(speech):
-    return speech("How many loaves today?")
+def question(models):
+    return spoken(models, "How many loaves today?")
 
 
 def test_recognition_starts_at_the_pause_and_is_not_repeated(question):

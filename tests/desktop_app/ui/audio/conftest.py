@@ -68,7 +68,7 @@ def pytest_collection_finish(session):
 
 
 @pytest.fixture
-def pulse(request, qtbot):
+def pulse(request, sound_system, qtbot):
     from desktop_app.ui.audio.devices import microphones
 
     server = request.config.stash.get(SERVER, None) or pytest.skip("PulseAudio is not installed")
