@@ -7,6 +7,7 @@ from datetime import date
 from itertools import chain, islice, zip_longest
 
 from local_tools.answer import ToolCall
+from local_tools.connectors.errors import ConnectionProblem
 from local_tools.context import ToolContext
 from local_tools.language.glossary import pieces_of
 from local_tools.language.normalise import fold
@@ -107,7 +108,7 @@ def _is_answered(ctx: ToolContext, question: str) -> bool:
         return False
     try:
         return bool(run_query(Runner(ctx), readings[0].query).rows)
-    except NoResult:
+    except (NoResult, ConnectionProblem):
         return False
 
 

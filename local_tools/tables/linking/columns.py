@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from local_tools.language.glossary import glossary
+from local_tools.language.glossary import glossary, stem
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import CLASSES, GENERIC, LOOSE, PARTICULAR, STAND_INS
@@ -21,6 +21,7 @@ def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
     index, owners = view.name_index
     counted = {(word.start, word.end) for word in lattice.all_words() if len(word.atoms) > 1 and "quantity" in word.atoms}
     classes = [word for word in lattice.all_words() if len(word.atoms) == 1 and word.atoms[0] in CLASSES]
+    classes = [word for word in classes if not lattice.is_inside_a_word(word.start, word.end)]
     for match in index.matches(lattice, frozenset()):
         for position, said in match.names.items():
             owner, literal = owners[position], all(atom[0] in "=#" for atom in said.atoms)
@@ -51,11 +52,18 @@ def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
 def verb_links(lattice: Lattice, view: View, values: Sequence[Link]) -> Iterator[Link]:
     """What "baked" or 织 can be in a plant of that trade: its output, or a word that narrows nothing."""
     for word in lattice.all_words():
-        if len(word.atoms) == 1 and _means_output(word, view, values):
-            yield Link(word.start, word.end, Kind.LOOSE, word.cost + 1.0, atoms=OUTPUT)
+        if len(word.atoms) == 1 and _means_output(lattice, word, view, values):
+            own = _is_its_work(lattice, word, view)
+            yield Link(word.start, word.end, Kind.LOOSE, word.cost + (0.5 if own else 1.0), atoms=OUTPUT)
             for attribute in view.attributes:
                 if "output" in attribute.concepts:
-                    yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.4, None, attribute, OUTPUT)
+                    yield Link(word.start, word.end, Kind.COLUMN, word.cost + (0.2 if own else 0.4), None, attribute, OUTPUT)
+
+
+def _is_its_work(lattice: Lattice, verb: Word, view: View) -> bool:
+    """Whether a table's titles or figures speak of the verb, or of a place named after it: "planed", "Planer Mill"."""
+    roots = {stem(spelling)[:5] for spelling in glossary().words(verb.atoms[0], "en") if len(spelling) > 2}
+    return verb.atoms[0] in view.measured or any(term.startswith(tuple(roots)) for term in view.title_text[1] if term.isascii() and term != "plan")
 
 
 def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
@@ -68,14 +76,14 @@ def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
     return attribute.role is Role.LABEL and "machine" in attribute.concepts and first in view.values(attribute).nouns
 
 
-def _means_output(word: Word, view: View, values: Sequence[Link]) -> bool:
+def _means_output(lattice: Lattice, word: Word, view: View, values: Sequence[Link]) -> bool:
     """A trade's verb is plain output, unless it tells one of the plant's tables or operations from another."""
     verb = word.atoms[0]
     if verb[0] in "=#@" or "process" not in (kinds := with_broader([verb])) or not kinds & view.plant.trades:
         return False
     if any((link.start, link.end) == (word.start, word.end) and (not link.partial or view.is_place(link.of) and not link.of.is_a("machine") or link.of.is_a("process")) for link in values):
         return False
-    return verb in view.measured or not any(verb in other.measured for other in view.plant.views.values())
+    return _is_its_work(lattice, word, view) or not any(_is_its_work(lattice, word, other) for other in view.plant.views.values())
 
 
 def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
@@ -83,7 +91,8 @@ def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
         first = word.atoms[0]
         too_short = first[0] == "@" or (first[0] == "=" and len(first) < 4)
         held = [view.topics[atom] for atom in word.atoms if atom in view.topics]
-        if held and not too_short and all(atom in view.topics or atom in GENERIC for atom in word.atoms):
+        vague = any(w.end == word.end and w.atoms == ("record",) for w in lattice.words[word.start]) and first[0] == "=" or word.atoms == ("record",)
+        if held and not too_short and not vague and all(atom in view.topics or atom in GENERIC for atom in word.atoms):
             cost = 0.22 + word.cost + max(cost for _, cost in held) / 2
             yield Link(word.start, word.end, Kind.TOPIC, cost, atoms=frozenset(atom for atom, _ in held), literal=first[0] == "=")
     titles, title_words = ("", set()) if lattice.text.isascii() else view.title_text

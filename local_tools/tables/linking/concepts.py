@@ -27,6 +27,7 @@ LOOSE = {
     "task": 0.9,
     "type": 0.7,
     "cost": 0.9,
+    "handling": 0.7,
     "inspection": 1.2,
 }
 # Ask for a measure of their own, so that no other stands in for it unnamed.

@@ -99,6 +99,7 @@ class Kind(StrEnum):
     PICK = auto()  # asks for a thing, where "what" may ask for a figure
     THE = auto()  # says that there is just one
     TO = auto()  # joins the ends of a range
+    SIZE = auto()  # joins the numbers of a size: "two by four"
     PAIR = auto()  # a numeral that counts and never numbers
     MAGNITUDE = auto()
     CLASSIFIER = auto()
@@ -106,7 +107,7 @@ class Kind(StrEnum):
 
 
 # These only mark a word for other rules, and never account for it.
-NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK)
+NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.SIZE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK)
 Cue = tuple[Kind, str | None]  # with the concept that the word implies
 
 

@@ -40,6 +40,10 @@ class Word:
     atoms: tuple[str, ...]
     cost: float = 0
 
+    @property
+    def is_concept(self) -> bool:
+        return self.atoms[0][0] not in "=#@"
+
 
 class Lattice:
     """Positions count pieces: a Latin word, a run of digits, or one Chinese character."""
@@ -60,10 +64,13 @@ class Lattice:
         self.numbers += list(self._magnitudes())
         for at, piece in enumerate(self.pieces):
             self.add(Word(at, at + 1, (numeral(piece) if piece.isdigit() else literal(piece),), 0.02))
-        for span, number in self.numbers:
-            self._add_number(span, number)
         for start, end in self.spans():
             self.read_as(start, end, self.pieces[start:end])
+        for span, number in self.numbers:
+            self._add_number(span, number)
+        for at, piece in enumerate(self.pieces):
+            if digits := read_words("en/grammar")["patterns"]["misheard"].get(piece):
+                self.add(Word(at, at + 1, (numeral(digits),), 0.1))
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -84,12 +91,12 @@ class Lattice:
             # A counting word that also shapes a question, such as "each" or 台, is not taken for a unit.
             said = self.said(start, end)
             units = tuple(u for u in spellings().get(said, ()) if u.dimension != "count" or pieces not in cues())
-            bare_letter = said.isalpha() and said.isascii() and (len(said) == 1 or signals(said, Kind.FILLER)) and not self._follows_number(start)
+            bare_letter = said.isalpha() and said.isascii() and (len(said) == 1 or signals(said, Kind.FILLER)) and not self.follows_number(start)
             self.units += [((start, end), units)] if units and not bare_letter else []
             for unit in units:
                 self.add(Word(start, end, ("@" + unit.symbol,), 0.08))
 
-    def _follows_number(self, at: int) -> bool:
+    def follows_number(self, at: int) -> bool:
         return any(end == at for (_, end), _ in self.numbers)
 
     def _is_letter(self, start: int, end: int) -> bool:
@@ -103,7 +110,13 @@ class Lattice:
     @cached_property
     def glue(self) -> frozenset[int]:
         """The positions of small words that may stand inside a name."""
-        return frozenset(start for start, _ in self.spans_of(Kind.GLUE))
+        ends, starts = {end for (_, end), _ in self.numbers}, {start for (start, _), _ in self.numbers}
+        sized = (start for start, end in self.spans_of(Kind.SIZE) if start in ends and end in starts)
+        return frozenset((*sized, *(start for start, _ in self.spans_of(Kind.GLUE))))
+
+    def is_inside_a_word(self, start: int, end: int) -> bool:
+        known = (word for word in self.all_words() if word.is_concept)
+        return any(word.start <= start and end <= word.end and word.end - word.start > end - start for word in known)
 
     def spans_of(self, *kinds: Kind) -> set[Span]:
         return {span for span, (kind, _) in self.cues if kind in kinds}
@@ -131,7 +144,8 @@ class Lattice:
                 yield (at, at + 1), Number(*self.characters(at, at + 1), value, str(int(value)), spelled=True)
 
     def _add_number(self, span: Span, number: Number) -> None:
-        if (number.spelled or number.ordinal) and not signals(self.said(*span), Kind.PAIR):
+        counting = (span[1], span[1] + 1) in self.spans_of(Kind.CLASSIFIER) and not self.is_inside_a_word(span[1], span[1] + 1)
+        if (number.spelled or number.ordinal) and not counting and not signals(self.said(*span), Kind.PAIR):
             self.add(Word(*span, tuple(map(numeral, number.digits.split(".")))[:1], 0.02))
 
     def all_words(self) -> Iterable[Word]:

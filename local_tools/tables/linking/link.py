@@ -38,7 +38,7 @@ class Link:
     @property
     def is_whole_name(self) -> bool:
         """Whether it plainly says all of a value."""
-        return not self.weak and not self.partial and self.cost < 0.7
+        return not self.weak and not self.partial and (self.literal or self.cost < 0.5)
 
     @property
     def names_it(self) -> bool:

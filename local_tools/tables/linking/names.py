@@ -187,7 +187,7 @@ class NameIndex:
                             yield Match(start, further.end, names, further.introduced, lone, len(further.numbers))
 
     def _steps(self, walk: _Walk, lattice: Lattice, glue: frozenset[int]) -> Iterator[_Walk]:
-        if walk.words and walk.end in lattice.pauses:
+        if walk.end in lattice.pauses if walk.words else _is_numbering(lattice, walk.end) and lattice.follows_number(walk.end):
             return
         starts = [walk.end, walk.end + 1] if walk.words and walk.end in glue else [walk.end]
         for word in (word for start in starts for word in lattice.words.get(start, ())):
@@ -198,7 +198,7 @@ class NameIndex:
                 character = first[1:] if first[0] == "=" and not first.isascii() else ""
                 numbers = (*walk.numbers, first) if first[0] == "#" else walk.numbers
                 yield step._replace(names=names, characters=walk.characters + character, numbers=numbers)
-            if all(atom in self._around for atom in word.atoms) and word.start == walk.end and (walk.words or not _is_numbering(lattice, word.start)):
+            if all(atom in self._around for atom in word.atoms) and word.start == walk.end:
                 yield step._replace(introduced=walk.introduced or first not in ("code", "=no", "=number"))
 
     def _narrowed(self, names: dict[int, Said] | None, word: Word, extra: float) -> dict[int, Said]:
@@ -226,7 +226,7 @@ class NameIndex:
 
 def _is_numbering(lattice: Lattice, at: int) -> bool:
     """号 follows its number, so no name starts with it."""
-    return not lattice.pieces[at].isascii() and any(w.atoms == ("code",) and w.end == at + 1 for w in lattice.words[at])
+    return not lattice.pieces[at].isascii() and any("code" in w.atoms and w.end == at + 1 for w in lattice.words[at])
 
 
 def _numbers_agree(said: tuple[str, ...], held: tuple[str, ...]) -> bool:

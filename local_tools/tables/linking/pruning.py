@@ -76,7 +76,7 @@ def _topics(lattice: Lattice, view: View, topics: list[Link], values: list[Link]
     figures = (link for link in named if link.literal and link.of.role is Role.NUMBER)
     taken = _spans(figures) | _spans(link for link in values if link.literal and link.is_whole_name)
     if view.date:
-        marked = {end for _, end in lattice.spans_of(Kind.PICK, Kind.EACH, Kind.BY)}
+        marked = {end for _, end in lattice.spans_of(Kind.WHICH, Kind.EACH, Kind.BY)}
         marked |= {end for start, end in lattice.spans_of(Kind.CLASSIFIER) if start in marked}
         taken |= _spans(link for link in columns if link.of.role is Role.LABEL and link.start in marked)
     likelier = _spans(link for link in named if link.of.role is Role.NUMBER or not link.of.is_a("fault", "defect", "reason"))

@@ -160,7 +160,7 @@ def _with_filler_weighed(lattice: Lattice, plain: list[Link], named: list[Link])
         if link.kind is Kind.VALUE:
             cost = 1.0 * link.is_whole_name
         elif link.kind is Kind.COLUMN:
-            cost = 0.55 * (link.of.unsaid(link.atoms) == 0)
+            cost = 0.55 * link.names_it
         elif link.kind is Kind.WHICH and (link.hint or not link.start):
             relative = link.start > 2 and lattice.pieces[link.start].isascii() and link.start not in lattice.pauses
             cost = 0.55 if relative or any(other.kind in ASKING and other.start != link.start for other in plain) else math.inf

@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 
 from local_tools.language.glossary import Key, glossary, pieces_of, singular, spaced, stem
 from local_tools.language.sounds import blurred, english_sound, syllables
+from local_tools.language.units import spellings
 from local_tools.tables.linking.concepts import LOOSE
 from local_tools.tables.linking.grammar import Kind, cues
 from local_tools.tables.linking.lattice import Lattice, Word, literal
@@ -74,6 +75,8 @@ class Speller:
             pieces = lattice.pieces[start:end]
             if len(pieces) > 1 and all(piece.isascii() and piece.isalpha() for piece in pieces):
                 joined = "".join(pieces)
+                if all(len(piece) == 1 for piece in pieces) and (units := spellings().get(joined)):
+                    lattice.units.append(((start, end), units))
                 if joined in self._own_latin or singular(joined) in self._own_latin:
                     lattice.add(Word(start, end, (literal(joined),), 0.1))
 

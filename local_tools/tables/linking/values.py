@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from local_tools.connectors.errors import ConnectionProblem
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import CLASSES, GENERIC
 from local_tools.tables.linking.grammar import Kind, signals
@@ -48,7 +49,10 @@ def _look_up(view: View, attribute: Attribute, code: str) -> list[Value]:
         return []
     spellings = (int(code),) if code.isdigit() and len(code) < 19 else (code.upper(), code)
     plan = p.Plan(attribute.row.table, (p.OneOf(attribute.row, spellings),), (p.Output("", attribute.row),))
-    return [value for value, *_ in view.plant.fetch(plan, 2) if isinstance(value, str | int)]
+    try:
+        return [value for value, *_ in view.plant.fetch(plan, 2) if isinstance(value, str | int)]
+    except ConnectionProblem:
+        return []
 
 
 def name_links(lattice: Lattice, values: Values, attribute: Attribute) -> Iterator[Link]:
@@ -73,18 +77,20 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     partial = missing >= NEARLY_ALL
     one_character = len(said) == 1 and not said.isascii() and not said.isdigit() and not any(a[0] == "#" for a in atoms)
     remark = attribute.is_a("action", "remark")
+    if partial and not atoms & own_atoms - GENERIC:
+        return None
     if partial and (not telling or small or (one_character and (remark or match.lone_character)) or (remark and missing > 0.7)):
         return None
-    if ((missing or not atoms & own_atoms and match.end - match.start > 2 and not said.isascii()) and not telling) or _is_reversed(lattice, match, names[chosen[0]]):
+    literal = all(atom[0] in "=#" for atom in atoms)
+    if (not telling and (missing or not literal)) or _is_reversed(lattice, match, names[chosen[0]]):
         return None
     bare = all((atom[0] == "#" and len(atom) < 4) or atom == "code" or (len(atom) == 2 and atom.isascii()) for atom in atoms)
-    weak = (bare and (partial or len(atoms) == 1) or (small and not partial)) and not match.introduced
+    weak = (bare and match.numbers < 2 and (partial or len(atoms) == 1) or (small and not partial)) and not match.introduced
     cost = 0.1 + 0.3 * (not atoms.isdisjoint(SHARED_WORDS) and not partial and all(atom[0] != "=" for atom in atoms)) + cheapest + (0.3 + 0.7 * missing + 0.15 * (len(chosen) > 1)) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
     cost += 1.1 * (partial and remark) + 0.8 * (not atoms & own_atoms)
     if partial and 1 < len(chosen) == len(names):
         return None  # it picks none of them out
     found = tuple(values.named[at] for at in sorted(chosen))
-    literal = all(atom[0] in "=#" for atom in atoms)
     return Link(match.start, match.end, Kind.VALUE, cost, None, attribute, atoms, found, partial, weak, literal)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from local_tools.language.glossary import glossary
@@ -28,6 +29,14 @@ Value = str | int
 
 def squashed(code: object) -> str:
     return "".join(filter(str.isalnum, fold(str(code))))
+
+
+def _subject_of(title: str) -> Atoms:
+    """A title's atoms, less a last word that only says it is a record: "Downtime Log" is not about logs."""
+    name = name_of(title)
+    words = [part for part in name.parts if not any(atom[0] == "#" for atom in part.spelling)]
+    last = words[-1] if words and frozenset({"record"}) in words[-1].ways else None
+    return replace(name, parts=tuple(part for part in name.parts if part is not last)).atoms
 
 
 class Values:
@@ -72,7 +81,7 @@ class View:
         self.plant, self.table = plant, table
         self.joins = {join.master: join for join in reversed(plant.catalogue.joins) if join.table == table.key}
         self._headings = [table.name, *(title for title in table.titles if not NOTE.search(title))]
-        self.titles: Atoms = frozenset().union(*(name_of(title).atoms for title in self._headings))
+        self.titles: Atoms = frozenset().union(*map(_subject_of, self._headings))
         self.own = [attribute_of(table, column, joined=False) for column in table.columns if not column.withheld]
 
     @cached_property
@@ -104,6 +113,8 @@ class View:
         return [attribute_of(master, column, joined=True) for column in columns if fold(column.name) not in own]
 
     def _sums(self, figures: Sequence[Attribute]) -> list[float]:
+        if self.table.server:
+            return [sum(self.table.column(cell.column).total or 0 for cell in p.walk(f.row, p.Field)) for f in figures]
         outputs = tuple(p.Output("", p.Aggregate("sum", figure.row)) for figure in figures)
         return [float(cell or 0) for cell in self.plant.fetch(p.Plan(self.table.key, outputs=outputs), 1)[0]]
 

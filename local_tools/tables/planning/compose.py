@@ -81,6 +81,7 @@ def compose(question: Question, view: View, links: Sequence[Link], cost: float) 
 
 
 def _read(draft: Draft) -> Reading:
+    passed_over = draft.cost - sum(link.cost for link in draft.links)
     _weigh_columns(draft)
     analyses = [link.kind for link in draft.take(*ANALYSES)]
     read_values(draft)
@@ -104,7 +105,7 @@ def _read(draft: Draft) -> Reading:
         raise Misfit  # "which" is not answered by a figure alone
     _check_all_used(draft)
     _weigh_table(draft)
-    draft.doubtful |= draft.cost > 2.2 + 0.2 * len(draft.links)
+    draft.doubtful |= draft.cost - passed_over / 2 > 2.3 + 0.2 * len(draft.links)
     return Reading(draft.cost, query, draft, analysis)
 
 
@@ -115,7 +116,7 @@ def _weigh_columns(draft: Draft) -> None:
         links = [link for link in draft.free(Kind.COLUMN) if link.of is attribute]
         own = frozenset().union(*(link.atoms for link in links))
         said, cost = own | lent, naming_cost(draft.view, attribute, own, lent)
-        if cost is None or not own - {"rate"} - draft.view.titles and "rate" in attribute.needs and not own - {"rate"}:
+        if cost is None or (own == {"rate"} and "rate" in attribute.needs):
             raise Misfit
         draft.cost += cost + 0.1 * all(atom[0] != "=" for atom in own)
         if "run" in draft.question.atoms and own == {"output"} and not draft.has(Kind.AMOUNT, Kind.COUNT_OF):
@@ -130,7 +131,7 @@ def _weigh_columns(draft: Draft) -> None:
         if _lacks_its_measure(draft, attribute, said):
             draft.doubtful = True
         if "rate" in attribute.needs and len(links) > 1 and not any("rate" in link.atoms for link in links):
-            draft.cost += 1  # named twice, it is the part and the whole of a share
+            raise Misfit  # named twice, it is the part and the whole of a share
     headers = {(link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal}
     draft.cost += sum(0.3 for cue in draft.free(Kind.MOST, Kind.LEAST) if (cue.start, cue.end) in headers)
     draft.cost += sum(0.5 for link in draft.free(Kind.LOOSE) if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type"})

@@ -157,7 +157,8 @@ def _reads_as_year(draft: Draft, link: Link) -> bool:
     period = link.period.period if link.period else None
     years = [a for a in draft.view.of_role(Role.NUMBER, "year", "install", "birth") if _holds_years(a)]
     named = [other for other in draft.links if other.kind is Kind.COLUMN and other.of in years]
-    if not period or not years or (draft.view.of_role(Role.DATE) and not named):
+    beside = any(not draft.between(other, link) for other in named)
+    if not period or not years or (draft.view.date and not beside) or (draft.view.of_role(Role.DATE) and not named):
         return False
     bounds: dict[p.Relation, date | None] = {">=": period.start, "<": period.end}
     if any(day and (day.month, day.day) != (1, 1) for day in bounds.values()):

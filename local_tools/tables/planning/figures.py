@@ -50,9 +50,13 @@ def read_figures(draft: Draft, *, wanted: bool) -> list[Figure]:
     times = draft.take(Kind.TIMES) or [link for link in draft.links if link.hint == "times" and link.kind is not Kind.SINGLE]
     named = _named_measures(draft)
     counting = any(cue.kind is Kind.COUNT_OF or is_kind(draft.after(cue, ()), Kind.CLASSIFIER) for cue in asking)
+    for rank in (link for link in draft.links if link.kind in (Kind.MOST, Kind.LEAST) and not link.hint):
+        beside = (draft.before(rank), draft.after(rank))
+        if times and not any(link in times for link in beside) and any(figure.link in beside for figure in named):
+            raise Misfit  # the ranking is by the measure, and the count is asked of what it picks
     if times and not draft.has(Kind.AVERAGE) or (times and not named and any(s.is_time for s in draft.subjects)):
         figures = [_occurrences(draft, named)]
-    elif counting and named and all(_counts_events(draft, figure) for figure in named):
+    elif counting and named and all(_counts_events(draft, figure, asking) for figure in named):
         figures = [_occurrences(draft, named)]
     elif named:
         figures = _without_flags(draft, named)
@@ -79,10 +83,12 @@ def _named_measures(draft: Draft) -> list[Figure]:
     return [Figure(link.of, link) for link in first]
 
 
-def _counts_events(draft: Draft, figure: Figure) -> bool:
+def _counts_events(draft: Draft, figure: Figure, asking: list[Link]) -> bool:
     """"How many stops" names the downtime column and yet counts its rows."""
     timed = bool(figure.measure and not figure.measure.counts_things)
-    return timed and draft.is_event(figure.link) and not draft.free(Kind.UNIT)
+    nouns = [noun for cue in asking if (noun := draft.after(cue, {Kind.VALUE})) and noun.kind is not Kind.COLUMN]
+    of_events = (timed and draft.is_event(figure.link)) or any(map(draft.is_event, nouns))
+    return of_events and not draft.free(Kind.UNIT)
 
 
 def _occurrences(draft: Draft, named: list[Figure]) -> Figure:
@@ -134,6 +140,10 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
             if not draft.has(Kind.COUNTED_IN):
                 return _records(draft)
         return Figure(unnamed_measure(draft, hints, units, things=True))
+    events = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE) and draft.is_event(link) and draft.said(link).endswith("s")]
+    measuring = hints or units or draft.has(Kind.AVERAGE, Kind.AMOUNT, Kind.COUNTED_IN) or draft.atoms(Kind.LOOSE) & {"duration", "piece", "loss"}
+    if events and not measuring and draft.view.date:
+        return Figure(None)
     summable = [a for a in draft.view.own if a.additive and not a.is_a("money")]
     if not hints and not units and not summable and draft.has(Kind.TOPIC) and not draft.has(Kind.AVERAGE, Kind.AMOUNT):
         return _records(draft)
@@ -170,6 +180,7 @@ def _counts_records(draft: Draft, asking: list[Link]) -> bool:
 def _records(draft: Draft) -> Figure:
     """A count of rows must be a count of something that the question names."""
     told = any(link.kind is Kind.VALUE and not draft.view.is_place(link.of) for link in draft.links)
+    draft.doubtful |= any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
     if not (told or draft.has(Kind.TOPIC) or draft.thresholds or not draft.view.date):
         raise Misfit("no_measure")
     if draft.atoms(Kind.LOOSE) & {"piece", "goods", "usage"} and draft.view.date:

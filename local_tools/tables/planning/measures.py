@@ -47,6 +47,7 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
         and not measure.is_a("target", "minimum", "maximum", "standard")
         and (pointed or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft)))
         and all(not link.atoms.isdisjoint(measure.implied) for link in draft.free(Kind.COUNTED_IN))
+        and (pointed or "piece" not in loose or not measure.is_a("energy", "duration", "money"))
         and (pointed or _is_what_the_table_is_of(draft, measure))
         and all(fits_hint(measure, hint) for hint in hints)
         and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
@@ -61,7 +62,8 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
             cost = 0.25 if measure.is_a("stock") else 0.4 if measure.row in made else 1.0
             cost -= 0.45 * (cost == 1.0 and measure.additive and (pointed or bool(topics) and measure.is_a("duration")))
         if measure.row in made and "usage" not in loose or not _stands_in_for_another(draft, measure, pointed):
-            options.append((measure, cost + measure.cost * 2))
+            converted = any(measure.measured_in not in link.units for link in units) and any(m.measured_in in link.units for m in candidates for link in units)
+            options.append((measure, cost + measure.cost * 2 + 0.7 * converted))
     return draft.pick(options, "no_measure")
 
 
@@ -102,6 +104,8 @@ def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Outpu
         draft.cost += 0.3 * (not source)
         target = next((unit for unit in link.units if source and convertible(unit, source)), None)
         if source and target and source != target and source not in link.units and target.dimension != "fraction":
+            # Another column that is already in that unit is more likely the one meant.
+            draft.cost += 1.6 * any(other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time")
             offset = convert(0, source, target)
             scaled = p.Arithmetic(output.of, "*", p.Constant(convert(1, source, target) - offset))
             output = replace(output, of=p.Arithmetic(scaled, "+", p.Constant(offset)) if offset else scaled)
@@ -121,9 +125,9 @@ def check_measures(draft: Draft) -> None:
         draft.cost += 0.8 * (not given)
     for cost in (link for link in draft.links if link.kind is Kind.LOOSE and "cost" in link.atoms):
         # "Cost us the most minutes" is not about money, but "what did it cost" is.
-        named = any(link.start > cost.start and link.kind in (Kind.COLUMN, Kind.TOPIC) for link in draft.links)
-        counted = draft.has(Kind.UNIT) or draft.atoms(Kind.LOOSE) & {"duration", "piece"}
-        if not (named or counted or any(link.hint in ("duration", "money") for link in draft.links)):
+        told = draft.has(Kind.UNIT) or draft.atoms(Kind.LOOSE) & {"duration", "piece"} or any(link.hint for link in draft.links)
+        told = told or any(link.start > cost.start and link.kind in (Kind.COLUMN, Kind.TOPIC) for link in draft.links)
+        if not told or not any(measure.is_a("duration", "defect", "downtime", "money") for measure in given):
             raise Misfit("no_measure")
     if "usage" in draft.atoms(Kind.LOOSE) and any(m.is_a("stock") or not m.total for m in draft.measures):
         raise Misfit("no_measure")

@@ -169,7 +169,8 @@ def _read_implied(draft: Draft, cue: Link) -> None:
                 return
         if (draft.view.date or hint != "type") and not (role == "asked" and draft.subjects and (cue.kind is not Kind.THAT or hint == "type")):
             answer = _answering(draft, hint)
-            draft.cost += 0.3 * (hint == "type")
+            of_defects = any(link.attribute and link.of.is_a("defect") for link in draft.links)
+            draft.cost += (0.3 + 0.5 * (of_defects and not answer.is_a("defect"))) * (hint == "type")
             _add(draft, Subject(answer.row, draft.label(answer), role, cue, answer), cue)  # type: ignore[arg-type]
 
 

@@ -239,7 +239,7 @@ def read_equalities(draft: Draft) -> None:
         if not named and not unit:
             raise Misfit("stray_number", number)
         measure = named[0].of if named else unnamed_measure(draft, [], [unit] if unit else [])
-        if measure.total and draft.view.date:
+        if measure.total and (draft.view.date or measure.is_a("stock")):
             raise Misfit("stray_number", number)
         test: p.Condition = p.Compare(measure.row, "=", _in_column_terms(number, unit, measure))
         if draft.filters and draft.filters[-1].attribute is measure:
