@@ -4,11 +4,13 @@ import os
 import shutil
 import signal
 import socket
+import socketserver
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from datetime import time as clock
 from pathlib import Path
@@ -20,7 +22,7 @@ import sqlalchemy as sa
 
 from local_tools.tables.catalogue import Role
 
-PATIENCE = 120
+PATIENCE = float(os.environ.get("TEST_PATIENCE", 120))
 PASSWORD = "s3cr@t/pass#word"
 
 
@@ -235,3 +237,14 @@ def _typed(column, values):
     else:
         kind, read = (sa.Numeric(24, 12, asdecimal=False), float) if column.role is Role.NUMBER else (sa.Text, str)
     return kind, [None if value is None else read(value) for value in values]
+
+
+@contextmanager
+def hanging_up():
+    """Gives the port of a server that closes every connection."""
+    with socketserver.TCPServer(("127.0.0.1", 0), socketserver.BaseRequestHandler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()

@@ -56,7 +56,7 @@ class Connections:
             if connections != self._rows[0]:
                 self._follow({one.name: one for one in map(Connection.model_validate_json, connections)})
             if found or (connections, found) != self._rows:
-                self._toolbox.offer("connections", (*self._mcp_tools(), *self._found_tools(found)))
+                self._toolbox.offer("connections", (*self.mcp_tools(), *self._found_tools(found)))
             self._rows = connections, found
             if self.library.tables.servers != self.databases:
                 self.library.tables.servers = dict(self.databases)
@@ -152,7 +152,7 @@ class Connections:
                 old.close()
         self.databases = databases
 
-    def _mcp_tools(self) -> Iterator[Tool]:
+    def mcp_tools(self) -> Iterator[Tool]:
         for connection in self.of_kind("mcp"):
             from local_tools.connectors.mcp_servers import tool_of
 

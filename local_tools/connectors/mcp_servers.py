@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from local_tools.answer import Answer, Json
 from local_tools.connectors.addresses import is_address
 from local_tools.connectors.errors import SHORTEST_IN_DATA, ConnectionProblem, detail_of, redacted
-from local_tools.connectors.results import Fetched, answer_of, parsed, records_in, tool_name, unwrapped
+from local_tools.connectors.results import Fetched, answer_of, first_sentence, parsed, records_in, tool_name, unwrapped
 from local_tools.connectors.saved import Connection
 from local_tools.connectors.services.calling import seconds_for, unconfirmed
 from local_tools.context import ToolContext
@@ -46,7 +46,7 @@ def list_tools(connection: Connection, secret: str | None, stop: threading.Event
         {
             "name": tool.name,
             "title": tool.title or tool.name.replace("_", " "),
-            "description": " ".join((tool.description or "").split())[:DESCRIPTION_CHARACTERS],
+            "description": first_sentence(tool.description or "")[:DESCRIPTION_CHARACTERS],
             "schema": tool.input_schema,
             "reads": bool(tool.annotations and tool.annotations.read_only_hint),
         }

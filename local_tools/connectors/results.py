@@ -38,6 +38,11 @@ def tool_name(system: str, own: str) -> str:
     return re.sub(r"\W+", "_", f"{system.casefold()} {spaced(own)}").strip("_")
 
 
+def first_sentence(text: str) -> str:
+    """A word that a tool's description has counts as used, and later sentences name filters that a call may lack."""
+    return re.split(r"\.(?:\s|$)|[。;；\n]", text.strip(), maxsplit=1)[0]
+
+
 def parsed(text: str) -> Any:
     """Raises `ValueError`. Unlike the standard parser, this one limits nesting."""
     return from_json(text.encode(errors="replace"), allow_inf_nan=False)

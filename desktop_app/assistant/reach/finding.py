@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from desktop_app.assistant.model_planner.request import Request, Vocabulary, terms_of, vocabulary_of
+from desktop_app.assistant.reach.evident import without_listing
 from local_tools.connectors.errors import listed
 from local_tools.connectors.services.descriptions import Description, Entry, Operation, Unusable, operation_of
 from local_tools.context import ToolContext
@@ -42,16 +43,15 @@ def find(question: str, ctx: ToolContext, descriptions: Sequence[Description]) -
         text = f"{text[: mention.start]} {text[mention.end :]}"
     terms, asked = _telling(text), vocabulary_of([text])
     named = [one for one in descriptions if all(map(asked.holds, terms_of(one.service))) and terms_of(one.service)]
-    has_code = bool(re.search(r"\d", text) or request.names)
-    has_code = has_code and bool(
-        re.search(r"\d", text) or {n.lower() for n in request.names} - {d.service for d in named}
-    )
+    has_code = bool(re.search(r"\d", text) or {name.lower() for name in request.names} - {one.service for one in named})
     near: list[tuple[float, _Indexed, list[Term]]] = []
     for description in named or descriptions:
         system = vocabulary_of([description.service])
         wanted = [term for term in terms if not system.holds(term)]
         for indexed in _index(description):
-            if held := sum(map(indexed.own.holds, wanted)):
+            # What changes something must be asked for in so many words.
+            meant = indexed.entry.method == "get" or _said(indexed, asked) > 0.5
+            if meant and (held := sum(map(indexed.own.holds, wanted))):
                 held += sum(indexed.about.holds(term) and not indexed.own.holds(term) for term in wanted) // 2
                 near.append((held / len(wanted) + _aptness(indexed, asked, has_code), indexed, wanted))
     scored = []
@@ -71,8 +71,12 @@ def find(question: str, ctx: ToolContext, descriptions: Sequence[Description]) -
 
 def _aptness(indexed: _Indexed, asked: Vocabulary, has_code: bool) -> float:
     """Whether the operation says no more than was asked, reads, and is about one thing just if the question is."""
-    said = sum(map(asked.holds, indexed.subject)) / len(indexed.subject) if indexed.subject else 0
-    return said / 2 + (indexed.entry.method == "get") / 10 + (("{" in indexed.entry.path) == has_code) / 5
+    reads, singles_out = indexed.entry.method == "get", "{" in indexed.entry.path
+    return _said(indexed, asked) / 2 + reads / 10 + (singles_out == has_code) / 5
+
+
+def _said(indexed: _Indexed, asked: Vocabulary) -> float:
+    return sum(map(asked.holds, indexed.subject)) / len(indexed.subject) if indexed.subject else 0
 
 
 def _covered(operation: Operation, indexed: _Indexed, wanted: Sequence[Term]) -> float:
@@ -85,7 +89,7 @@ def _covered(operation: Operation, indexed: _Indexed, wanted: Sequence[Term]) ->
 
 
 def _telling(text: str) -> list[Term]:
-    return [term for term in terms_of(text) if term.text not in listed("listing")]
+    return [term for term in terms_of(without_listing(text)) if term.text not in listed("listing")]
 
 
 @lru_cache(maxsize=64)

@@ -56,6 +56,8 @@ class Reach:
         best = self.current(ctx, lambda: attempt(planners(), self._toolbox.active()))
         if not (question and self.connections.saved):
             return best
+        if self._is_open(best, ctx) and self._is_hard(best):
+            best = self._with_mcp_tool(attempt, best)
         if self._is_open(best, ctx):
             best = self._with_found_tool(question, ctx, planners()[-1], attempt, best)
         if self._is_open(best, ctx) and self._is_hard(best) and (larger := self.connections.larger):
@@ -96,6 +98,11 @@ class Reach:
         unknown = any(choice.teaches for choice in tried.answer.choices)
         return (tried.unanswered or guessed or unknown) and all(tool.name in SEARCHES for tool in self._called(tried))
 
+    def _with_mcp_tool(self, attempt: Attempt, best: Try) -> Try:
+        offered = {tool.name for tool in self.connections.mcp_tools() if tool.effect is Effect.REMOTE_READ}
+        tools = {name: tool for name, tool in self._toolbox.active().items() if name in offered}
+        return self._better(best, Try(*attempt([_evident()], tools))) if tools else best
+
     def _with_found_tool(self, question: str, ctx: ToolContext, small: Planner, attempt: Attempt, best: Try) -> Try:
         if not (descriptions := self.connections.descriptions()):
             return best
@@ -111,7 +118,7 @@ class Reach:
         self.connections.register(usable)
         names = {operation.name for operation in usable}
         tools = {name: tool for name, tool in self._toolbox.active().items() if name in names}
-        return self._better(best, Try(*attempt([small], tools))) if tools else best
+        return self._better(best, Try(*attempt([_evident(), small], tools))) if tools else best
 
     def _with_larger(self, larger: Larger, attempt: Attempt, best: Try, ctx: ToolContext) -> Try:
         try:
@@ -128,6 +135,12 @@ class Reach:
                 earlier = _noting(earlier, note)
             return earlier
         return later._replace(answer=later.answer.model_copy(update=steps))
+
+
+def _evident() -> Planner:
+    from desktop_app.assistant.reach.evident import Evident
+
+    return Evident()
 
 
 def _noting(tried: Try, note: str) -> Try:

@@ -72,7 +72,8 @@ class Database:
         if (problem := self.problem) and self._silent:  # `keep_up` notices its return
             raise problem.with_traceback(None)
         used = {part.name for part in visitors.iterate(statement) if isinstance(part, sa.TableClause)}
-        tables = [served for served in self._tables.values() if served.table.key in used]
+        tables = [served for served in list(self._tables.values()) if served.table.key in used]
+        _refuse_unread(tables, {part.name for part in _read_columns(statement)})
 
         def fetch(session: sa.Connection) -> list[tuple[Any, ...]]:
             views = (served.view(session.dialect.name).cte(served.table.key) for served in tables)
@@ -235,6 +236,24 @@ class Database:
                 side, master = labels.get((*served.place, own)), labels.get((schema, target[0], target[1]))
                 if side and master and side[0] != master[0] and (side[1].low is None) == (master[1].low is None):
                     yield Join(side[0], side[1].key, master[0], master[1].key)
+
+
+def _read_columns(node: sa.ClauseElement) -> Iterator[sa.ColumnClause[Any]]:
+    """Those that it selects or tests, as against all that its tables have."""
+    if isinstance(node, sa.ColumnClause):
+        yield node
+    elif not isinstance(node, sa.TableClause):
+        for child in node.get_children():
+            yield from _read_columns(child)
+
+
+def _refuse_unread(tables: list[Served], keys: set[str]) -> None:
+    for served in tables:
+        for key, source in served.sources.items():
+            if source.unread and key in keys:
+                raise ConnectionProblem(
+                    "unread", table=served.table.files[0].name, column=source.name, cell=source.unread
+                )
 
 
 def _outline(catalogue: Catalogue) -> object:

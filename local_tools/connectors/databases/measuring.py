@@ -10,7 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from local_tools.connectors.databases.served import REAL_DATES, Served, Source
+from local_tools.connectors.databases.served import REAL_DATES, Served, Source, as_text, cell_of
 from local_tools.language.normalise import fold
 from local_tools.tables.catalogue import Column, Role
 
@@ -49,6 +49,8 @@ def measured(session: sa.Connection, served: Served) -> Served:
         return measured(session, marked)
     columns, sources = [], dict(unspelt)
     for column in found:
+        if not column.withheld and _is_parsed(source := sources[column.key], session.dialect.name):
+            sources[column.key] = source.model_copy(update={"unread": _unread(session, served, source)})
         if column.role is Role.LABEL and not column.withheld:
             column, sources[column.key] = _labelled(session, replace(column, values=()), sources[column.key], rows)
             if not column.values and column.filled:  # too many to list, so they are taken to grow with the table
@@ -105,8 +107,23 @@ def _ranges(
     count, *figures = session.execute(sa.select(sa.func.count(), *asked.values()).select_from(rows).where(where)).one()
     facts: dict[str, dict[str, Any]] = {column.key: {} for column in served.table.columns}
     for (key, fact), figure in zip(asked, figures, strict=True):
-        facts[key][fact] = cell_from(figure)
+        figure = cell_from(figure)
+        facts[key][fact] = float(figure) if isinstance(figure, int) and fact != "filled" else figure
     return count, [replace(column, **facts[column.key]) for column in served.table.columns]
+
+
+def _is_parsed(source: Source, dialect: str) -> bool:
+    return source.storage in ("digits", "iso", "loose", "compact") or (source.number and dialect == "sqlite")
+
+
+def _unread(session: sa.Connection, served: Served, source: Source) -> str | None:
+    """A cell that would silently be missing from every total. One with no digit but 0, such as "n/a", is blank."""
+    raw = served.raw().c[source.name]
+    cell = cell_of(raw, source.model_copy(update={"blanks": False}), session.dialect.name)
+    failed = cell.is_(None) if source.number else ~cell.like("____-__-__%")
+    telling = sa.or_(*(as_text(raw).like(f"%{digit}%") for digit in range(1, 10)))
+    found = session.scalar(sa.select(as_text(raw)).where(failed, telling).limit(1))
+    return None if found is None else str(found)[:40]
 
 
 def _with_blanks(served: Served, columns: list[Column]) -> Served | None:

@@ -39,6 +39,7 @@ class Source(Frozen):
     number: bool = False
     points: bool = False  # a percentage kept as 96.5
     blanks: bool = False  # some dates stand for "none"
+    unread: str | None = None  # a cell that should be a number or a date and is not
     unique: bool = False  # a key, so no two of its values are spellings of one
     spelling: dict[str, str | None] = Field(default_factory=dict)  # the usual spelling of each stray one
 
@@ -52,10 +53,13 @@ class Served(Frozen):
     survey_at: float = 0
     checked_day: str = ""
 
+    def raw(self) -> sa.TableClause:
+        schema, name = self.place
+        return sa.table(name, *(sa.column(source.name) for source in self.sources.values()), schema=schema)
+
     def view(self, dialect: str) -> sa.Select[Any]:
         """A column that needs no change stays bare, so that the server's indexes still serve."""
-        schema, name = self.place
-        table = sa.table(name, *(sa.column(source.name) for source in self.sources.values()), schema=schema)
+        table = self.raw()
         cells = (cell_of(table.c[source.name], source, dialect).label(key) for key, source in self.sources.items())
         return sa.select(*cells).select_from(table)
 
@@ -66,7 +70,7 @@ def cell_of(raw: Sql, source: Source, dialect: str) -> Sql:
         return number / sa.literal_column("100", sa.Double) if source.points else number
     if source.storage in ("date", "iso", "loose", "compact"):
         day = _date(raw, source.storage, dialect)
-        first, last = (sa.literal_column(f"'{edge}'") for edge in REAL_DATES)
+        first, last = (sa.literal_column(f"'{edge}'", sa.String) for edge in REAL_DATES)
         return sa.case((day.between(first, last), day)) if source.blanks else day
     if source.storage == "clock":
         return sa.func.substring(as_text(raw), 1, 5)
@@ -105,5 +109,6 @@ def _date(raw: Sql, storage: Storage, dialect: str) -> Sql:
     if storage == "date" and dialect == "mssql":
         from sqlalchemy.dialects.mssql import DATETIME2
 
-        return sa.cast(raw, DATETIME2(precision=0))  # the older types are written out as "Jun 3 2026"
+        # The older types would be written out as "Jun 3 2026".
+        return sa.cast(raw, DATETIME2(precision=0))  # type: ignore[no-untyped-call]
     return raw

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import re
 import warnings
 from collections.abc import Mapping, Sequence
@@ -153,12 +154,12 @@ class _Reader:
         for source, read in zip(sources, typed, strict=True):
             key, values = _key("c", source.name), cells[source.name]
             change = changes.get(key, Change())
-            role, source = self._settled(source, change.role or read.column.role, values)
+            role, source = _settled(source, change.role or read.column.role, values)
             if change.role and role is not change.role:
                 raise ConnectionProblem("cannot_correct", column=source.name)
             column = _column(key, role, source, read, values, comments[source.name], change)
-            by_key[key] = source.model_copy(update={"points": _in_points(column, read, values)})
-            scale = 100 if by_key[key].points else 1
+            by_key[key] = source.model_copy(update={"points": column.in_points})
+            scale = 100 if column.in_points else 1
             samples[key] = [value and float(value) / scale for value in _numbers(values)] if source.number else values
             columns.append(column)
         return columns, by_key, samples
@@ -191,30 +192,23 @@ class _Reader:
                 cells[name] = values
         return cells
 
-    def _settled(self, source: Source, wanted: Role, values: Sequence[Raw]) -> tuple[Role, Source]:
-        storage, raw = source.storage, self._table.c[source.name]
-        if storage in ("date", "clock"):
-            return Role.DATE if storage == "date" else Role.TIME, source
-        if storage in _NUMERIC or (wanted is Role.NUMBER and storage in ("whole", "flag")):
-            whole = all(float(value).is_integer() for value in _numbers(values) if value)
-            if wanted is Role.LABEL and storage == "real" and whole:  # NUMERIC(10) as a code
-                return Role.LABEL, source.model_copy(update={"storage": "whole"})
-            return Role.NUMBER, source.model_copy(update={"number": True})
-        if wanted is Role.DATE and (form := _date_form(values)):
-            parsed = source.model_copy(update={"storage": form})
-            if self._holds_for_all(raw, cell_of(raw, parsed, self._dialect).like("____-__-__%")):
-                return Role.DATE, parsed
-        if wanted is Role.NUMBER and storage == "text":
-            parsed = source.model_copy(update={"storage": "digits", "number": True})
-            if self._holds_for_all(raw, cell_of(raw, parsed, self._dialect).is_not(None)):
-                return Role.NUMBER, parsed
-        if wanted is Role.TIME and storage == "text" and self._holds_for_all(raw, raw.like("__:__%")):
-            return Role.TIME, source.model_copy(update={"storage": "clock"})
-        return Role.LABEL, source
 
-    def _holds_for_all(self, raw: sa.ColumnElement[Any], test: sa.ColumnElement[bool]) -> bool:
-        """One cell that cannot be read would silently be missing from every total."""
-        return self._session.execute(sa.select(raw).where(as_text(raw) != "", ~test).limit(1)).first() is None
+def _settled(source: Source, wanted: Role, values: Sequence[Raw]) -> tuple[Role, Source]:
+    storage = source.storage
+    if storage in ("date", "clock"):
+        return Role.DATE if storage == "date" else Role.TIME, source
+    if storage in _NUMERIC or (wanted is Role.NUMBER and storage in ("whole", "flag")):
+        whole = all(float(value).is_integer() for value in _numbers(values) if value)
+        if wanted is Role.LABEL and storage == "real" and whole:  # NUMERIC(10) as a code
+            return Role.LABEL, source.model_copy(update={"storage": "whole"})
+        return Role.NUMBER, source.model_copy(update={"number": True})
+    if wanted is Role.DATE and (form := _date_form(values)):
+        return Role.DATE, source.model_copy(update={"storage": form})
+    if wanted is Role.NUMBER and storage == "text" and any(number is not None for number in _numbers(values)):
+        return Role.NUMBER, source.model_copy(update={"storage": "digits", "number": True})
+    if wanted is Role.TIME and all(re.match(r"\d\d:\d\d", str(value)) for value in values if value):
+        return Role.TIME, source.model_copy(update={"storage": "clock"})
+    return Role.LABEL, source
 
 
 def _column(
@@ -230,13 +224,15 @@ def _column(
         )
     names = f" {plain(source.name)} {noted.name} "
     secret = any((f" {word} " if word.isascii() else word) in names for word in listed("credentials"))
-    private = typed.private or secret or _typed(noted.written, values).column.private if noted.name else typed.private
+    private = typed.private or (bool(noted.name) and _typed(noted.written, values).column.private)
     return Column(
         key=key,
         name=typed.name,
         role=role,
         aliases=tuple(filter(None, (*typed.aliases, noted.name, *noted.aliases, *(change.aliases or ())))),
         unit=unit,
+        # Where only its comment or a supervisor calls it a percentage, its cells are read again as one.
+        in_points=unit == "%" and (read if typed.unit == "%" else _typed(f"{typed.name} (%)", values)).column.in_points,
         additive=source.number and (additive and unit != "%" if change.additive is None else change.additive),
         grain=_grain(values, read) if role is Role.DATE else "day",
         withheld=private or secret if change.released is None else not change.released,
@@ -250,15 +246,6 @@ def _typed(header: str, values: Sequence[Raw]) -> Typed:
 def _grain(values: Sequence[Raw], read: Typed) -> Any:
     timed = any(re.search(r"[ T](?!00:00(:00)?$)\d\d:", str(value)) for value in values if value)
     return "moment" if timed else "month" if read.column.grain == "month" else "day"
-
-
-def _in_points(column: Column, read: Typed, values: Sequence[Raw]) -> bool:
-    if column.unit != "%":
-        return False
-    if read.column.unit != "%":  # only its comment or a supervisor says so
-        read = _typed(f"{column.name} (%)", values)
-    pairs = zip(_numbers(values), read.values, strict=True)
-    return any(raw and isinstance(value, int | float) and abs(value) < abs(raw) / 10 for raw, value in pairs)
 
 
 def _numbers(values: Sequence[Raw]) -> list[float | None]:
@@ -280,7 +267,7 @@ def _raw(value: object) -> Raw:
     if isinstance(value, datetime):
         return value.replace(tzinfo=None)
     if isinstance(value, Decimal | float):
-        return float(value) if value == value and abs(value) < 1e300 else None
+        return float(value) if math.isfinite(value) else None
     if isinstance(value, int):
         return int(value)
     return value or None if isinstance(value, str | date | time | timedelta) else None

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from local_tools.answer import Answer, Json
-from local_tools.connectors.errors import ConnectionProblem, listed
+from local_tools.connectors.errors import ConnectionProblem
 from local_tools.connectors.results import Fetched, answer_of
 from local_tools.connectors.saved import Connection
 from local_tools.connectors.services.descriptions import Operation
@@ -38,10 +38,8 @@ def tool_of(operation: Operation, connection: Connection, secret: Callable[[], s
     free = operation.method == "get" and not connection.ask_first
     effect = Effect.REMOTE_READ if free else Effect.REMOTE_WRITE
     titles: dict[str, str] = dict.fromkeys(LANGUAGES, title)
-    examples = (f"{operation.summary} {connection.name}", *[" ".join(listed("listing"))] * (operation.method == "get"))
-    return Tool(
-        operation.name, operation.description, effect, call, operation.arguments, title=titles, examples=examples
-    )
+    examples = (f"{operation.summary} {connection.name}",)
+    return Tool(operation.name, title, effect, call, operation.arguments, title=titles, examples=examples)
 
 
 def _call(

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from local_tools.answer import Frozen, Json
 from local_tools.connectors.errors import listed
-from local_tools.connectors.results import bare, tool_name
+from local_tools.connectors.results import bare, first_sentence, tool_name
 
 SUFFIXES = (".json", ".yaml", ".yml")
 METHODS = ("get", "post", "put", "patch", "delete")
@@ -42,7 +42,6 @@ class Operation(Frozen):
     service: str
     name: str  # the tool's
     summary: str
-    description: str
     method: str
     base: str  # the path that the description puts before all of its own
     path: str
@@ -69,7 +68,7 @@ class Entry:
     @property
     def summary(self) -> str:
         text = self.fields.get("summary") or self.fields.get("description") or self.name.replace("_", " ")
-        return _text(text).rstrip(".。")
+        return first_sentence(_text(text))
 
     @property
     def about(self) -> str:
@@ -93,7 +92,7 @@ class Description:
             raise Unusable(f"{path.name}: it is not laid out as OpenAPI is.") from None
 
     def _entries(self) -> Iterator[Entry]:
-        taken = set()
+        taken: set[str] = set()
         for path, item in self.root["paths"].items():
             for method in (method for method in METHODS if path.startswith("/") and method in (item or {})):
                 name = tool_name(self.service, str(item[method].get("operationId") or f"{method} {path}"))
@@ -206,12 +205,10 @@ class _Building:
             Draft202012Validator.check_schema(arguments)
         except SchemaError as error:
             raise Unusable(f"{entry.name}: {_text(error.message)}") from None
-        system = " ".join(dict.fromkeys(filter(None, (description.service, description.title))))
         return Operation(
             service=description.service,
             name=entry.name,
             summary=entry.summary,
-            description=f"{entry.summary}. {system}: {entry.about}",
             method=entry.method,
             base=description.base,
             path=entry.path,
@@ -293,7 +290,7 @@ class _Building:
         }
         required = list(node["required"]) if isinstance(node.get("required"), list) else []
         for part in (self._schema(part, depth + 1) for part in node.get("allOf", ())):
-            parts, required = part.pop("properties", {}) | parts, required + part.pop("required", [])
+            parts, required = parts | part.pop("properties", {}), required + part.pop("required", [])
             schema = part | schema
         if parts:
             schema |= {"type": "object", "properties": parts, "required": [name for name in parts if name in required]}
