@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from local_tools.language.glossary import glossary
-from local_tools.language.normalise import Language
+from local_tools.language.normalise import LANGUAGES, Language
 from local_tools.language.units import Unit, unit_of
 from local_tools.tables.catalogue import Column, Role, Table
 from local_tools.tables.linking.concepts import OF_DIMENSION
@@ -23,13 +23,13 @@ class Attribute:
     total: p.Expression | None = None  # its value over many rows, if that is not simply their average
     unit: str | None = None
     column: Column | None = None
-    labels: Mapping[Language, str] = field(default_factory=dict)  # where it has no header
+    labels: Mapping[Language, str] = field(default_factory=dict)  # where its header does not do
     joined: bool = False  # belongs to a master list
     cost: float = 0  # of reading a question as meaning it
     needs: Atoms = frozenset()  # what a question must say to mean it
 
     def label(self, language: Language) -> str:
-        return self.column.name if self.column else self.labels[language]
+        return self.column.name if self.column and not self.labels else self.labels[language]
 
     @cached_property
     def measured_in(self) -> Unit | None:
@@ -101,7 +101,13 @@ def attribute_of(table: Table, column: Column, *, joined: bool) -> Attribute:
     unit = column.unit or (_unit_in(column.name) if column.role is Role.NUMBER else None)
     either = [part for part in column.name.split(" / ") if " / " in column.name]
     names = tuple(name_of(text, unit or "") for text in (column.name, *either, *column.aliases))
-    return Attribute(names, column.role, cell, total, unit, column, joined=joined, cost=0.3 * joined)
+    twin = sum(other.name == column.name for other in table.columns) > 1
+    labels = {}
+    if column.heading and (twin or all(part.weight < 0.2 for part in names[0].parts)):
+        # Under "Oven 1" and "Oven 2", or where it is only "Qty", a column is known by its heading.
+        labels = dict.fromkeys(LANGUAGES, f"{column.heading} {column.name}")
+        names = (name_of(labels["en"], unit or ""), *(() if twin else names))
+    return Attribute(names, column.role, cell, total, unit, column, labels, joined=joined, cost=0.3 * joined)
 
 
 def _unit_in(header: str) -> str | None:

@@ -200,6 +200,9 @@ def _names_several_machines(draft: Draft, value: Link) -> bool:
 
 def _shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
     ranking = is_ranking(draft) or (places != (1, 1) and draft.has(*RANKING))
+    for group in draft.alternatives if ranking else ():
+        if any(link.kind in RANKING for link in draft.between(group[0].link, group[-1].link)):
+            raise Misfit  # one period is the ranking's, and the other is asked of what it picks
     pool_alternatives(draft, always=ranking or draft.has(Kind.NONE))
     if draft.free(Kind.NONE):
         return shapes.none_shape(draft)

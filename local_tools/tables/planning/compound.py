@@ -45,7 +45,8 @@ def _ratios(question: Question) -> Iterator[Reading]:
                     if plans[0].places:
                         order = "most" if plans[0].order[0].descending else "least"
                         query = replace(query, plans=(replace(plans[0], places=None), plans[1]), order=order)  # type: ignore[arg-type]
-                    yield Reading(top.cost + bottom.cost + JOINING_COST, query, top.draft)
+                    cost = top.cost + bottom.cost + JOINING_COST
+                    yield Reading(cost, query, replace(top.draft, doubtful=top.draft.doubtful or bottom.draft.doubtful or cost > MOST_COST + 0.5))
 
 
 def _is_total(reading: Reading) -> bool:

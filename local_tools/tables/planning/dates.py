@@ -183,21 +183,31 @@ def _holds_years(attribute: Attribute) -> bool:
 
 def _read_overdue(draft: Draft) -> None:
     """Due before today, and not marked as done."""
-    cues = draft.take(Kind.OVERDUE)
+    cues, undone = draft.take(Kind.OVERDUE), draft.take(Kind.UNDONE)
+    dates = [attribute for attribute in draft.view.own if attribute.role is Role.DATE]
+    if undone and not cues and not _leave_out_finished(draft, undone[0], dates):
+        raise Misfit
     if not cues:
         return
-    draft.take(Kind.UNDONE)
-    dates = [attribute for attribute in draft.view.own if attribute.role is Role.DATE]
     due = draft.date = draft.pick([(attribute, 0.0) for attribute in dates if attribute.is_a(*AHEAD)], "no_due_date")
     draft.use(*(link for link in draft.columns(Role.DATE) if link.of is due and not draft.has(Kind.EARLIEST)))
     draft.filters.append(_filter(draft, cues[0], Period(None, today(draft), "span")))
-    for done in (attribute for attribute in dates if attribute.is_a("actual", "complete") and attribute is not due):
-        if not done.is_a("previous") and not due.is_a("next"):
-            draft.filters.append(Filter(p.Filled(done.row, negated=True), cues[0], done))
-    for status in draft.view.of_role(Role.LABEL, "status") if not due.is_a("next") else ():
+    if not due.is_a("next"):
+        _leave_out_finished(draft, cues[0], [date for date in dates if date is not due])
+
+
+def _leave_out_finished(draft: Draft, cue: Link, dates: list[Attribute]) -> bool:
+    """By the date that a thing was done, or else by its status. False if the table has neither."""
+    for done in dates:
+        if done.is_a("actual", "complete") and not done.is_a("previous", *AHEAD):
+            draft.filters.append(Filter(p.Filled(done.row, negated=True), cue, done))
+            return True
+    for status in draft.view.of_role(Role.LABEL, "status"):
         closed = tuple(value for value in draft.view.values(status).named if _is_closed(str(value)))
         if closed and not status.joined:
-            draft.filters.append(Filter(p.OneOf(status.row, closed, negated=True), cues[0], status))
+            draft.filters.append(Filter(p.OneOf(status.row, closed, negated=True), cue, status))
+            return True
+    return False
 
 
 def _is_closed(status: str) -> bool:

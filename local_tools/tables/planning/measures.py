@@ -43,7 +43,8 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
     candidates = [
         measure
         for measure in draft.view.of_role(Role.NUMBER)
-        if (measure.column or measure.is_a("defect", "loss") and measure.additive and not measure.needs)
+        if not (measure.joined and draft.view.date)
+        and (measure.column or measure.is_a("defect", "loss") and measure.additive and not measure.needs)
         and not measure.is_a("target", "minimum", "maximum", "standard")
         and (pointed or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft)))
         and all(not link.atoms.isdisjoint(measure.implied) for link in draft.free(Kind.COUNTED_IN))

@@ -172,6 +172,10 @@ def figure_shape(draft: Draft) -> p.Plan:
         subjects = [subject for subject in subjects if not share[1] or subject.attribute is not share[1].attribute]
         return plan_of(draft, keys_of(draft, subjects), [share[0]])
     functions = [FUNCTIONS[cue.kind] for cue in draft.free(*FUNCTIONS)]
+    if not functions and draft.has(Kind.SUM) and any(f.measure and not f.measure.total and f.measure.unit != "%" for f in figures):
+        # The machines' ratings have a total; readings taken over time do not.
+        draft.doubtful |= bool(draft.view.date)
+        functions = [] if draft.view.date else ["sum"]
     divisors = _divisors(draft, subjects, figures, functions)
     if divisors:
         return _across_shape(draft, divisors, subjects, figures[0], functions[0] if functions else "avg")

@@ -9,7 +9,7 @@ from local_tools.language.phrases import Phrases
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import ANSWERS
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
 from local_tools.tables.planning.dates import date_of
 from local_tools.tables.planning.draft import CLEAR, Draft, Misfit, Subject, is_column, is_kind
@@ -158,6 +158,8 @@ def _read_implied(draft: Draft, cue: Link) -> None:
     noun = draft.after(cue, CLEAR | {Kind.NUMBER})
     role = ROLES.get(cue.kind, "asked")
     if cue.kind is Kind.WHICH and cue.hint:
+        if following and following.start == cue.end and signals(draft.said(cue), Kind.PICK) and following.kind in (Kind.CLASSIFIER, Kind.GRAIN):
+            raise Misfit  # 哪 before a counting word is "which", never "where"
         _read_question_word(draft, cue)
     elif noun and noun.kind is Kind.VALUE and (things := _kind_of_thing(draft, noun, counting=role == "counted")):
         _add(draft, Subject(things.row, draft.label(things), role, noun, things), cue)  # type: ignore[arg-type]

@@ -55,8 +55,12 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
     bound = draft.after(cue, CLEAR | {Kind.UNIT})
     if bound and is_column(bound, Role.NUMBER) and is_kind(number := draft.after(bound, ()), Kind.NUMBER):
         bound = number if bound.of.is_a("minimum", "maximum", "target") is False else bound
+    figures = {link.of for link in draft.columns(Role.NUMBER)}
+    counted = draft.has(Kind.GRAIN) or draft.columns(Role.LABEL) or any(map(draft.is_event, draft.links))
     if is_kind(bound, Kind.NUMBER):
         _against_number(draft, cue, relation, bound)
+    elif relation == ">=" and (draft.has(Kind.SHARE) and len(figures) == 2 and not counted or any(f.is_a("restock") for f in figures)):
+        draft.use(cue)  # "what percent of plan did it reach" sets no condition
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
         _against_column(draft, cue, relation, bound.of, bound)
     elif is_kind(average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD}), Kind.AVERAGE):

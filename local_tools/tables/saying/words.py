@@ -79,6 +79,8 @@ class Words:
             case p.Compare(left, relation, right):
                 bound = self.value(right.value, self._unit(left)) if isinstance(right, p.Constant) else self.expression(right)
                 return f"{self.expression(left)} {SIGNS.get(relation, relation)} {bound}"
+            case p.Filled(of, negated=True):
+                return self.say("pair", label=self.expression(of), value=self.say("blank"))
             case p.AnyOf(options):
                 return self.say("or").join(map(self.condition, options))
             case _:
