@@ -40,7 +40,7 @@ def _digest(text: str) -> str:
 class DocumentStore:
     suffixes = PAGED | {".docx", ".pptx", ".md", ".markdown", ".html", ".htm", ".txt"}
     reader = f"{_READER}:read"
-    version = 1
+    version = 2
 
     def __init__(self, library: Library) -> None:
         self._library = library

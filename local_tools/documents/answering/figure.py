@@ -11,6 +11,7 @@ from local_tools.documents.measures import measures, units_named
 from local_tools.documents.reading.passages import sentences
 from local_tools.documents.tokens import has, tokens
 
+_BARE = re.compile(r"[-<>≤≥]?\d[\d.,]*(?: ?(?:to|[-~～–]) ?\d[\d.,]*)?")
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
 
 
@@ -27,22 +28,19 @@ def key_sentence(passage: Passage, question: Question) -> str:
 
 
 def key_figure(passage: Passage, question: Question) -> str | None:
-    if not any("asked" in term.kinds or "property" in term.kinds for term in question.terms if term.units):
+    if not any(term.kinds & {"asked", "property"} for term in question.terms if term.units):
         return None
-    values = _stated(_BRACKETED.sub(" ", key_sentence(passage, question)), question)
-    if not values and passage.cells:
-        bare = [
-            (name, value) for name, value in passage.cells[1:] if re.match(r"[-<>≤≥]?\d", value) and len(value) < 32
-        ]
-        values = [
-            f"{value} {_unit(name, question)}"
-            for name, value in ((name, _BRACKETED.sub("", value).strip()) for name, value in bare)
-            if _unit(_BRACKETED.sub("", name) if _unit(_BRACKETED.sub("", name), question) else name, question)
-        ]
-        unit = next(filter(None, (_unit(value, question) for _, value in passage.cells if " " not in value)), None)
-        if not values and unit:
-            values = [f"{value} {unit}" for _, value in bare]
+    values = _stated(_BRACKETED.sub(" ", key_sentence(passage, question)), question) or _from_cells(passage, question)
     return values[0] if len(set(values)) == 1 else None
+
+
+def _from_cells(row: Passage, question: Question) -> list[str]:
+    """A row's bare figures, with the unit from their header or else from a cell of its own."""
+    bare = [(name, _BRACKETED.sub("", value).strip()) for name, value in row.cells[1:]]
+    bare = [(name, value) for name, value in bare if _BARE.fullmatch(value)]
+    headed = [f"{value} {unit}" for name, value in bare if (unit := _unit(name, question))]
+    unit = next(filter(None, (_unit(value, question) for _, value in row.cells if " " not in value)), None)
+    return headed or [f"{value} {unit}" for _, value in bare if unit]
 
 
 def _stated(text: str, question: Question) -> list[str]:
@@ -51,5 +49,8 @@ def _stated(text: str, question: Question) -> list[str]:
 
 
 def _unit(label: str, question: Question) -> str | None:
-    """The first unit in a header that suits the question; a second, in brackets, goes with the bracketed figures."""
-    return next((word for word in re.split(r"[\s()（）\[\]]+", label) if units_named(word) & question.units), None)
+    """A header's unit, if it suits the question. A second one, in brackets, goes with the bracketed figures."""
+    for text in (_BRACKETED.sub(" ", label), label):
+        if units := [word for word in re.split(r"[\s()（）\[\]]+", text) if units_named(word)]:
+            return units[0] if len(units) == 1 and units_named(units[0]) & question.units else None
+    return None

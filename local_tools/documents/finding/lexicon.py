@@ -7,11 +7,18 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+from local_tools.documents.finding.dictionary import chinese_for, english_for
 from local_tools.documents.tokens import tokens
 from local_tools.documents.wording import FOLDER, listed, word_file
 from local_tools.language.glossary import glossary, pieces_of
 
-SAME, KIN, NEAR, ECHO = 0.9, 0.75, 0.45, 0.25  # how much another word counts for the one that was asked
+SAME, KIN, TRANSLATED, NEAR, ECHO = (
+    0.9,
+    0.75,
+    0.7,
+    0.45,
+    0.25,
+)  # how much another word counts for the one that was asked
 _GLOSSARY_KINDS = {"maker": "maker", "machine": "machine", "spare": "part", "chemical": "part", "reading": "property"}
 
 
@@ -115,3 +122,24 @@ def parts_of(text: str) -> list[list[str]]:
         for concept in meaning
     ]
     return parts if all(parts) else []
+
+
+def translations(word: str) -> dict[str, float]:
+    """The dictionary's words for it, in tokens. A Chinese compound that it lacks is taken by its parts."""
+    if word.isascii():
+        return dict.fromkeys(map(tokens, chinese_for(word)), TRANSLATED)
+    senses, weight = list(english_for(word)), TRANSLATED
+    if not senses and len(word) > 1:
+        pairs = [word[at : at + 2] for at in range(len(word) - 1)]
+        senses, weight = (
+            [sense for pair in pairs for sense in (*glossary().equivalents(pair), *english_for(pair))],
+            NEAR,
+        )
+        senses = senses or [
+            sense
+            for one in word
+            if one not in lexicon().empty
+            for sense in (*glossary().equivalents(one), *english_for(one)[:3])
+        ]
+    pieces = {piece: NEAR for sense in senses if sense.isascii() for piece in tokens(sense).split()}
+    return pieces | dict.fromkeys(map(tokens, senses), weight)

@@ -10,7 +10,17 @@ from enum import Enum, auto
 from functools import cache
 from itertools import accumulate
 
-from local_tools.documents.finding.lexicon import ECHO, KIN, NEAR, SAME, in_glossary, lexicon, parts_of, sense_of
+from local_tools.documents.finding.lexicon import (
+    ECHO,
+    KIN,
+    NEAR,
+    SAME,
+    in_glossary,
+    lexicon,
+    parts_of,
+    sense_of,
+    translations,
+)
 from local_tools.documents.measures import measures
 from local_tools.documents.tokens import TOKEN, has, tokens
 from local_tools.documents.wording import word_file
@@ -21,6 +31,7 @@ _FIGURED = re.compile(
     r"(?:(?<![a-z0-9'])[b-hj-z] (?=\d))?(?:[a-z0-9]+[-_.])*[a-z]*\d[a-z0-9]*(?:[-_.][a-z0-9]*\d[a-z0-9]*|-[a-z]\b)*"
 )
 _CLAUSE = re.compile(r"[^,.;:!?，。；：！？、()（）]+")
+_MANNERS = ("follow_up", "refers_back", "procedure", "permission", "trouble", "setting", "count", "records")
 _LONGEST_WORD = 7  # tokens
 
 
@@ -28,6 +39,7 @@ class Role(Enum):
     WORD = auto()
     CODE = auto()  # matched exactly, or not at all
     SIZE = auto()  # tells one model of a range from the others
+    PLACE = auto()  # the number of a pin, a terminal or a step
     NUMBER = auto()
 
 
@@ -69,6 +81,8 @@ class Question:
     @property
     def units(self) -> frozenset[str]:
         """The dimensions that the value asked for may have."""
+        if "setting" in self.asks:
+            return frozenset()
         asked = [
             term
             for term in self.terms
@@ -116,11 +130,7 @@ def understand(text: str, titles: str = "") -> Question:
             at = end
     terms += _words(folded[at:], names, titles)
     distinct = _distinct(terms[: 3 * MOST_TERMS])[:MOST_TERMS]
-    asks = (
-        name
-        for name in ("follow_up", "refers_back", "procedure", "permission", "trouble", "records")
-        if asking(name).search(folded)
-    )
+    asks = (name for name in _MANNERS if asking(name).search(folded))
     return Question(fold(text), distinct, asks=frozenset(asks))
 
 
@@ -184,6 +194,8 @@ def _figured(found: re.Match[str], question: str) -> tuple[Term, int]:
         ), end
     if not number or number[0] != text or asking("before_code").search(question[: found.start()]):
         return Term(text, Role.CODE, {tokens(text): 1.0}), found.end()
+    if asking("before_place").search(question[: found.start()]) or asking("after_place").match(rest):
+        return Term(text, Role.PLACE, {tokens(text): 1.0}), found.end()
     return Term(text, Role.NUMBER, {tokens(text): 1.0}, emphasis=0.7 if len(text) > 1 else 0.4), found.end()
 
 
@@ -203,11 +215,13 @@ def _word(word: str, key: str, capitalised: bool) -> Term:
     slight = key in lexicon().slight
     single = len(word) == 1
     forms = dict(sense.others) if sense and not (slight and key not in lexicon()) else {}
+    if not slight and key not in lexicon() and (not word.isascii() or len(word) > 2):
+        forms = translations(word) | forms
     # One Chinese character is a part of too many words to count in full.
     forms = {
         other: weight * (0.75 if len(other) == 1 else 1)
         for other, weight in forms.items()
-        if other not in lexicon().empty
+        if other and other not in lexicon().empty
     }
     forms[key] = KIN if sense and sense.colloquial else 1.0
     if capitalised and len(word) < 4:

@@ -13,19 +13,20 @@ from local_tools.documents.finding.scope import Presence
 from local_tools.documents.finding.search import Search
 
 SURE, PLAUSIBLE = 0.5, 0.2
-BIAS = -5.0
+BIAS = -4.9
 WEIGHTS = {
-    "cover": 2.8,  # the question's terms that the quotation accounts for
-    "meaning": 1.2,
-    "lead": 3.0,  # how far it stands out from passages elsewhere
+    "cover": 2.4,  # the question's terms that the quotation accounts for
+    "meaning": 0.8,
+    "lead": 3.2,  # how far it stands out from passages elsewhere
     "settled": 2.2,  # the question says which machine
     "defines": 0.8,
+    "foreign": 0.9,  # across languages, fewer words can be accounted for
     "gap": -3.2,  # a part or a property that was asked about is not in it
     "absent": -2.6,  # nor anywhere in the document
-    "no_property": -0.8,
-    "reranker": 1.4,
+    "no_property": -0.6,
+    "reranker": 1.7,
     "no_such_value": -2.0,
-    "no_value": -1.8,  # a value was asked for, and it states none of that kind
+    "no_value": -2.2,  # a value was asked for, and it states none of that kind
     "rival": -2.0,
     "records": -2.5,  # the question is about what happened, which is the tables' business
 }
@@ -67,6 +68,9 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
     ]
     stated = evidence.value[np.searchsorted(evidence.ids, list(quoted))].any()
 
+    # "How hot" wants a temperature; the word "temperature" may only be on the way to something else.
+    insistent = bool(question.units) * (1.0 if any("asked" in term.kinds for term in question.terms) else 0.6)
+
     def share(missing: list[Presence]) -> float:
         return float(weights[[one in missing for one in search.found]].sum() / weights.sum())
 
@@ -75,13 +79,14 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
         "meaning": best.signs["meaning"],
         "lead": lead(search, quoted),
         "settled": float(search.scope.settled or _names_its_subject(search, best)),
-        "no_such_value": float(bool(question.units) and not evidence.value.any()),
-        "defines": best.signs["defines"],
+        "no_such_value": insistent * (not evidence.value.any()),
+        "defines": max(best.signs["defines"], best.signs["place"], best.signs["counts"]),
+        "foreign": float(best.signs["foreign"] > 0),
         "gap": share(concrete),
         "absent": share([one for one in search.found if one.term in lacking and not one.within(best.document)]),
         "no_property": float(any("property" in one.term.kinds for one in concrete)),
         "reranker": best.signs.get("reranker", 0.6),
-        "no_value": float(bool(question.units) and not stated),
+        "no_value": insistent * (not stated),
         "rival": best.signs["rival"],
         "records": float("records" in question.asks),
     }

@@ -86,6 +86,6 @@ def numbered_rank(text: str) -> int | None:
     if pattern("chapter").match(text):
         return 1
     outline = OUTLINE.match(text)
-    if not outline or re.search(r"[:：,，]|^[\d.-]+\s*[A-Za-z]{1,3}\b(?! \w{3})|^[\d.-]+\s*[a-z]|^0", text):
+    if not outline or re.search(r"[:：,，]|^\d+[.-]\d+\s*(?:[A-Za-z]{1,3}\b(?! \w{3})|[a-z])|^0", text):
         return None  # a measurement, or a numbered clause
     return len(re.findall(r"\d+", outline[1]))

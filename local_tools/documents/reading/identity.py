@@ -7,7 +7,7 @@ import unicodedata
 from datetime import date
 
 from local_tools.documents.content import Identity, Kind, Passage
-from local_tools.documents.reading.blocks import Reading, could_head, numbered_rank
+from local_tools.documents.reading.blocks import OUTLINE, Reading, could_head, numbered_rank
 from local_tools.documents.tokens import bulk, is_chinese, tokens, with_ranges
 from local_tools.documents.wording import pattern
 
@@ -23,7 +23,7 @@ def identify(name: str, reading: Reading, passages: list[Passage]) -> Identity:
     first_line = [
         one.text for one in opening[:1] if one.kind == Kind.TEXT and could_head(one.text) and (reading.pages or 0) < 5
     ]
-    top = next(iter(first_line + [text for text in tops if not numbered_rank(text)]), "")
+    top = next(iter(first_line + [text for text in tops if not OUTLINE.match(text) and not numbered_rank(text)]), "")
     stated = "" if pattern("no_title").search(reading.title) else reading.title
     lines = [unicodedata.normalize("NFKC", line) for line in (*(one.text for one in opening), *reading.margins)]
     subjects = [line[found.end() :][:60] for line in lines if (found := pattern("subject").search(line))]
