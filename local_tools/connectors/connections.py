@@ -17,7 +17,8 @@ from local_tools.registry import Tool
 if TYPE_CHECKING:
     from local_tools.connectors.databases.database import Database
     from local_tools.connectors.larger.models import Larger
-    from local_tools.connectors.services.descriptions import Description, Operation
+    from local_tools.connectors.services.descriptions import Description
+    from local_tools.connectors.services.operations import Operation
     from local_tools.guards.toolbox import Toolbox
     from local_tools.library.library import Library
 
@@ -126,6 +127,17 @@ class Connections:
             self._file(connection).unlink(missing_ok=True)
             self.secrets.keep(connection, None)
 
+    def restricted(self) -> set[str]:
+        return {connection.address for connection in self.saved.values() if connection.restricted}
+
+    def restored(self, restricted: set[str]) -> None:
+        """A database kept for supervisors since the backup stays so: going back must not show it to workers."""
+        with self._lock, self.library.people.transaction() as db:
+            sql = "UPDATE connections SET connection = json_set(connection, '$.restricted', json('true'))"
+            for address in restricted:
+                db.execute(f"{sql} WHERE json_extract(connection, '$.address') = ?", [address])
+        self._changed()
+
     def close(self) -> None:
         for database in self.databases.values():
             database.close()
@@ -162,7 +174,8 @@ class Connections:
         """One whose description has been edited or taken away is found afresh, or not at all."""
         for row in rows:
             from local_tools.connectors.services.calling import tool_of
-            from local_tools.connectors.services.descriptions import Operation, edition_of
+            from local_tools.connectors.services.descriptions import edition_of
+            from local_tools.connectors.services.operations import Operation
 
             operation = Operation.model_validate_json(row)
             connection = self.service(operation.service)

@@ -49,7 +49,7 @@ def account_for(request: Request, tool: Tool, arguments: Json) -> Account:
     # A description may list an argument's values, but only the chosen one is used.
     offered = vocabulary_of(str(member) for values in members.values() for member in values)
     terms = [term for stretch in rest.split(_GAP) for term in terms_of(stretch) if not chosen.holds(term)]
-    naming = [term for term in terms if own.holds(term) and not offered.holds(term)]
+    naming = [term for term in terms if _names(own, term) and not offered.holds(term)]
     numbers = [
         rest[number.start : number.end] for number in request.numbers if _GAP not in rest[number.start : number.end]
     ]
@@ -62,6 +62,11 @@ def account_for(request: Request, tool: Tool, arguments: Json) -> Account:
     ]
     guessed = any(not _is_placed(name, request, tool, arguments, rest, places) for name in arguments)
     return Account(tuple(dict.fromkeys(unused)), tuple(naming), guessed)
+
+
+def _names(own: Vocabulary, term: Term) -> bool:
+    """An export may be a list, but "List orders" does not use the word in "export orders"."""
+    return (Vocabulary(own.stems, own.concepts - {"record"}) if len(term.meanings) > 1 else own).holds(term)
 
 
 def _without_values(request: Request, arguments: Json) -> tuple[str, Places]:

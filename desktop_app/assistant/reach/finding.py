@@ -11,7 +11,8 @@ from functools import lru_cache
 from desktop_app.assistant.model_planner.request import Request, Vocabulary, terms_of, vocabulary_of
 from desktop_app.assistant.reach.evident import without_listing
 from local_tools.connectors.errors import listed
-from local_tools.connectors.services.descriptions import Description, Entry, Operation, Unusable, operation_of
+from local_tools.connectors.services.descriptions import Description, Entry, Unusable
+from local_tools.connectors.services.operations import Operation, operation_of
 from local_tools.context import ToolContext
 from local_tools.language.glossary import Term
 

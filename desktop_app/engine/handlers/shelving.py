@@ -13,6 +13,7 @@ from desktop_app.engine.client import Job
 from desktop_app.engine.handlers.table import handles
 from desktop_app.engine.refusals import Refused, say
 from desktop_app.protocol import events, first_problem, requests
+from local_tools.library.archive import check_passphrase
 from local_tools.library.status import FileStatus, Report
 from local_tools.tables.store.corrections import Correction
 
@@ -167,6 +168,8 @@ def dismiss(job: Job, request: requests.Dismiss) -> events.Teachings:
 def archive(job: Job, request: requests.Archive) -> events.Done:
     library, path = job.engine.library, Path(request.path)
     if request.action == "backup":
+        # The history holds what supervisors were told from their databases.
+        check_passphrase(request.passphrase, restricted=bool(job.engine.assistant.reach.connections.restricted()))
         library.backup(path, request.passphrase)
     elif request.action == "export_pack":
         library.export_pack(path, request.passphrase, _progress(job))
@@ -182,9 +185,10 @@ def archive(job: Job, request: requests.Archive) -> events.Done:
 def _restore(job: Job, path: Path, passphrase: str | None) -> events.Done:
     engine, audit = job.engine, job.engine.assistant.audit
     recorded = list(audit.entries())[::-1]
+    restricted = engine.assistant.reach.connections.restricted()
     replaced = engine.library.restore(path, passphrase)
     audit.carry_over(recorded)
-    engine.assistant.reach.connections.sync()
+    engine.assistant.reach.connections.restored(restricted)
     engine.assistant.settings = engine.read_settings()
     engine.changed("settings", "teachings", "tools")
     engine.library.catch_up(_progress(job), job.stop)

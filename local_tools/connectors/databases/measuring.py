@@ -54,7 +54,9 @@ def measured(session: sa.Connection, served: Served) -> Served:
         if column.role is Role.LABEL and not column.withheld:
             column, sources[column.key] = _labelled(session, replace(column, values=()), sources[column.key], rows)
             if not column.values and column.filled:  # too many to list, so they are taken to grow with the table
-                column = replace(column, distinct=max(MOST_VALUES + 1, column.distinct * count // served.table.rows))
+                column = replace(
+                    column, distinct=max(MOST_VALUES + 1, column.distinct * count // max(1, served.table.rows))
+                )
         columns.append(column)
     table = replace(served.table, columns=tuple(columns), rows=count)
     return served.model_copy(update={"table": table, "sources": sources, "checked_day": date.today().isoformat()})

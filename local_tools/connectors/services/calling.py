@@ -12,7 +12,7 @@ from local_tools.answer import Answer, Json
 from local_tools.connectors.errors import ConnectionProblem
 from local_tools.connectors.results import Fetched, answer_of
 from local_tools.connectors.saved import Connection
-from local_tools.connectors.services.descriptions import Operation
+from local_tools.connectors.services.operations import Operation
 from local_tools.context import ToolContext
 from local_tools.language.normalise import LANGUAGES
 from local_tools.registry import Correctable, Effect, Tool

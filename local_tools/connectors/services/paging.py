@@ -9,7 +9,7 @@ import httpx2
 from local_tools.answer import Json
 from local_tools.connectors.errors import ConnectionProblem, detail_of, listed
 from local_tools.connectors.results import MOST_RECORDS, Fetched, bare, parsed, records_in, unwrapped
-from local_tools.connectors.services.descriptions import Operation
+from local_tools.connectors.services.operations import Operation
 from local_tools.connectors.web import Reply, Visit
 
 MOST_PAGES = 100

@@ -43,7 +43,9 @@ class Station(Driver):
         self.run(requests.Add(paths=(str(folder),)))
 
     def answers_locally(self):
-        return self.ask("stock of drive belt").table.rows[0][-1] == 3
+        answer = self.ask("stock of drive belt")
+        assert answer.table, answer.text
+        return answer.table.rows[0][-1] == 3
 
     @property
     def connections(self):

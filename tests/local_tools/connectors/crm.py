@@ -39,7 +39,8 @@ components:
     Status: {type: string, enum: [open, shipped]}
     Order:
       allOf:
-        - {type: object, required: [quantity], properties: {id: {type: string, readOnly: true}, quantity: {type: integer}}}
+        - required: [quantity]
+          properties: {id: {type: string, readOnly: true}, quantity: {type: integer}}
         - {properties: {replaces: {$ref: "#/components/schemas/Order"}}}
 """
 

@@ -246,7 +246,7 @@ def test_starting_again_reads_only_a_large_tables_latest_days(mes, open_station,
     assert all(" >= " in statement or statement.startswith("SELECT min(") for statement in reads)
 
 
-def test_a_dropped_column_is_an_error_until_the_table_is_surveyed_again(mes, station, always_due):
+def test_a_table_whose_columns_change_is_surveyed_again(mes, station, always_due):
     station.connect("database", mes.address("mes"))
     mes.execute("ALTER TABLE t_production RENAME scrap_qty TO rework_qty", database="mes")
     until(lambda: station.ask(JUNE).status == "answered")
@@ -292,8 +292,12 @@ def test_a_supervisor_corrects_a_servers_column(mes, station):
     assert station.ask(JUNE).status != "answered"
 
 
-def test_a_supervisors_database_stays_theirs(mes, station):
+def test_a_supervisors_database_stays_theirs(mes, station, tmp_path):
+    station.connect("database", mes.address("mes"))
+    station.run(requests.Archive(action="backup", path=str(tmp_path / "before.zip")))
     station.connect("database", mes.address("mes"), restricted=True)
+    assert station.run(requests.Archive(action="backup", path=str(tmp_path / "after.zip"))).reason == "passphrase"
+    station.run(requests.Archive(action="restore", path=str(tmp_path / "before.zip")))
     assert station.connect("database", mes.address("mes")).restricted
     station.run(requests.SetPin(new="4321"))
     station.run(requests.Lock())

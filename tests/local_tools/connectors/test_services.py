@@ -12,7 +12,8 @@ from desktop_app.assistant.reach.finding import find
 from desktop_app.protocol import requests
 from local_tools.connectors.addresses import without_secret
 from local_tools.connectors.results import Fetched, answer_of, records_in
-from local_tools.connectors.services.descriptions import Unusable, descriptions_in, operation_of
+from local_tools.connectors.services.descriptions import Unusable, descriptions_in
+from local_tools.connectors.services.operations import operation_of
 from tests.local_tools.connectors.crm import DESCRIPTION, ORDERS, Service, orders
 from tests.servers import until
 
@@ -149,14 +150,35 @@ def linked(request):
 PAGINGS = {
     "a total": ("page", orders),
     "a Link header": (None, linked),
-    "an address": (None, lambda r: (200, {"results": cut(at := int(r.query.get("at", 0))), "next": f"?at={at + 10}" if at < 20 else None})),
-    "a cursor": ("cursor", lambda r: (200, {"orders": cut(at := int(r.query.get("cursor", 0))), "meta": {"next_cursor": str(at + 10) * (at < 20)}})),
+    "an address": (
+        None,
+        lambda r: (
+            200,
+            {"results": cut(at := int(r.query.get("at", 0))), "next": f"?at={at + 10}" if at < 20 else None},
+        ),
+    ),
+    "a cursor": (
+        "cursor",
+        lambda r: (
+            200,
+            {"orders": cut(at := int(r.query.get("cursor", 0))), "meta": {"next_cursor": str(at + 10) * (at < 20)}},
+        ),
+    ),
     "an offset": ("offset", lambda r: (200, cut(r.query.get("offset", 0)))),
-    "a count of this page alone": ("offset", lambda r: (200, {"data": (page := cut(r.query.get("offset", 0))), "count": len(page)})),
+    "a count of this page alone": (
+        "offset",
+        lambda r: (200, {"data": (page := cut(r.query.get("offset", 0))), "count": len(page)}),
+    ),
     "bare pages from 0": ("page", lambda r: (200, cut(int(r.query.get("page", 0)) * 10))),
     "bare pages from 1": ("page", lambda r: (200, cut(int(r.query.get("page", 1)) * 10 - 10))),
-    "an envelope": ("pageNum", lambda r: (200, {"code": 0, "msg": "ok", "data": {"list": cut(int(r.query.get("pageNum", 1)) * 10 - 10), "total": 25}})),
-}  # fmt: skip
+    "an envelope": (
+        "pageNum",
+        lambda r: (
+            200,
+            {"code": 0, "msg": "ok", "data": {"list": cut(int(r.query.get("pageNum", 1)) * 10 - 10), "total": 25}},
+        ),
+    ),
+}
 
 
 def page_by(apis, parameter):
@@ -176,14 +198,26 @@ def test_every_page_is_read(station, apis, crm, style):
 
 
 PARTS = {
-    "a page fails": ("page", lambda r: (503, None) if r.query else orders(r), "only 10 of 25. crm reported an error: HTTP 503"),
+    "a page fails": (
+        "page",
+        lambda r: (503, None) if r.query else orders(r),
+        "only 10 of 25. crm reported an error: HTTP 503",
+    ),
     "paging is ignored": ("page", lambda r: (200, cut(0)), "only the first 10"),
-    "the pages end early": ("page", lambda r: (200, {"items": [] if r.query else cut(0), "total": 25}), "only 10 of 25"),
+    "the pages end early": (
+        "page",
+        lambda r: (200, {"items": [] if r.query else cut(0), "total": 25}),
+        "only 10 of 25",
+    ),
     "no way to the rest": (None, lambda r: (200, {"items": cut(0), "has_more": True}), "only the first 10"),
     "a total in a header": (None, lambda r: (200, cut(0), {"X-Total-Count": 25}), "only 10 of 25"),
     "a limit and no pages": ("limit", lambda r: (200, cut(0, 20)), "only the first 20"),
-    "no end": ("offset", lambda r: (200, [{"n": int(r.query.get("offset", 0)) + n} for n in range(400)]), "first 1,000"),
-}  # fmt: skip
+    "no end": (
+        "offset",
+        lambda r: (200, [{"n": int(r.query.get("offset", 0)) + n} for n in range(400)]),
+        "first 1,000",
+    ),
+}
 
 
 @pytest.mark.parametrize("case", PARTS)
