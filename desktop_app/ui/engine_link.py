@@ -193,6 +193,9 @@ class EngineLink(QObject):
         if state != QProcess.ProcessState.NotRunning:
             return
         self._read_errors()
+        self._read()
+        while self._lines:  # what it finished before it died still counts
+            self._deliver()
         if dead := self._release():
             dead.deleteLater()
         self._deaths = 1 if self._age.elapsed() > _SETTLED_MS else self._deaths + 1

@@ -84,9 +84,10 @@ def _local_paths(data: QMimeData) -> list[str]:
 class ImportMeter(Box):
     """Takes no room while nothing is being read. It names files only to an administrator."""
 
-    def __init__(self, station: Station) -> None:
+    def __init__(self, station: Station, *, brief: bool = False) -> None:
+        """A `brief` one goes as soon as every file can be asked about."""
         super().__init__(gap=6)
-        self._station = station
+        self._station, self._brief = station, brief
         self._doing = self.add(Label("", "muted"))
         self._bar = self.add(QProgressBar(textVisible=False, maximum=1000))
         self._bar.setAccessibleName(tr("Reading files"))
@@ -95,7 +96,7 @@ class ImportMeter(Box):
 
     def _show(self) -> None:
         station, progress = self._station, self._station.progress
-        if progress is None:
+        if progress is None or (self._brief and progress.stage == "deepening"):
             self.hide()
             return
         part = progress.parts_done / progress.parts if progress.parts else 0

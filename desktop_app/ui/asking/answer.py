@@ -79,7 +79,7 @@ class Fold(Box):
         area = self.parentWidget()
         while area and not isinstance(area, Scroll):
             area = area.parentWidget()
-        if area:
+        if isinstance(area, Scroll):
             area.reveal(self, above=self.button)
 
 

@@ -39,7 +39,7 @@ class AskScreen(Box):
         self.home = self.add(Scroll(centred(Home(desk))), 1)
         self.feed = self.add(Feed(desk, self.composer.reword, self.open_history), 1)
         self._first_start = self.add(Box(), 1)
-        dock = column(ImportMeter(desk.station), self.composer)
+        dock = column(ImportMeter(desk.station, brief=True), self.composer)
         self._dock = self.add(centred(dock, pad=(24, 12), kind="dock"))
         desk.conversation.added.connect(self._arrange)
         desk.conversation.reset.connect(self._arrange)

@@ -4,7 +4,7 @@ import os
 import time
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
-from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtGui import QFontDatabase, QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QPushButton, QTableView
 
@@ -60,6 +60,7 @@ class Hands:
     def __init__(self, window):
         self.window, self.station, self.engine = window, window.station, window.station.engine
         window.activateWindow()
+        until(lambda: QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese), "a Chinese font")
         until(lambda: self.station.session and QApplication.activeWindow() is window)
 
     @property

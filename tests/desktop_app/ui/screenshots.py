@@ -81,11 +81,9 @@ def readme(engine):
     IMAGES.mkdir(exist_ok=True)
     for name, language, theme, question in (("answer", "en", "light", "chart"), ("answer-zh", "zh", "dark", "figure")):
         camera = Camera(engine, language, theme)
-        if question == "figure":
-            camera.ask(camera.questions["manual"])
         assert camera.ask(camera.questions[question]).status == "answered"
         camera.settle()
-        camera.picture().quantize(128, Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png", optimize=True)
+        camera.picture().quantize(256, Image.Quantize.MAXCOVERAGE).save(IMAGES / f"{name}.png", optimize=True)
         camera.put_away()
 
 
@@ -194,8 +192,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         engine = EngineLink(configure(sample_home(Path(folder))))
         try:
-            await_ready(engine)
             if options.all:
+                await_ready(engine)
                 every_screen(
                     engine, Path(folder) / "empty", options.all, options.size, options.theme, options.languages
                 )

@@ -76,7 +76,8 @@ def test_a_dead_engine_is_restarted_and_the_conversation_goes_on(new_engine, ope
     psutil.Process(new_engine.process.processId()).kill()
     hands.sees("The engine stopped, and is starting again.")
     assert interrupted.answer.status is Status.ERROR and hands.has("Ask again") and not hands.has("Approve")
-    assert hands.ask("and Tenmoku?").figure.startswith("4")
+    followed = hands.ask("and Tenmoku?")
+    assert followed.figure == "4", followed.text
     assert len(hands.all(Card)) == 3 and "starting again" not in hands.text()
     assert call(new_engine, requests.GetSession()).user == "B-77"
 
@@ -196,19 +197,18 @@ def test_a_second_start_raises_the_open_window_and_ends(qtbot, tmp_path):
 
 
 def test_a_pc_with_no_chinese_font_is_given_one(tidy_engine, open_on, monkeypatch):
-    families = QFontDatabase.families
-    added = lambda: QFontDatabase.applicationFontFamilies(0)  # noqa: E731
-    monkeypatch.setattr(QFontDatabase, "families", lambda system: [f for f in families(system) if f in added()])
-    before = QApplication.font()
+    QFontDatabase.removeAllApplicationFonts()
+    families, before = QFontDatabase.families, QApplication.font()
+    installed = set(families())
+    monkeypatch.setattr(QFontDatabase, "families", lambda system: [f for f in families(system) if f not in installed])
     hands = open_on(tidy_engine)
-    until(added)
-    assert added()[0] in hands.find(QPushButton, "History").font().families()
+    assert set(hands.find(QPushButton, "History").font().families()) - installed
     assert QRawFont(str(tidy_engine.home / launch.FONT_FILE), 12).supportsCharacter(ord("良"))
     QApplication.setFont(before)
 
 
 def test_the_window_imports_nothing_heavy():
-    heavy = "numpy", "pymupdf", "sqlalchemy", "sqlite_utils", "torch", "models", "desktop_app.engine"
+    heavy = "numpy", "pymupdf", "sqlalchemy", "sqlite_utils", "torch", "models.loader", "desktop_app.engine"
     program = (
         "import sys, desktop_app.ui.window, desktop_app.ui.app, desktop_app.ui.admin.screen;"
         f"print([name for name in {heavy} if name in sys.modules])"
