@@ -12,8 +12,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from local_tools.answer import Answer, Json
 from local_tools.connectors.addresses import is_address
-from local_tools.connectors.errors import SHORTEST_IN_DATA, ConnectionProblem, detail_of, redacted
-from local_tools.connectors.results import Fetched, answer_of, first_sentence, parsed, records_in, tool_name, unwrapped
+from local_tools.connectors.errors import SHORTEST_IN_DATA, ConnectionProblem, detail_of, listed, redacted
+from local_tools.connectors.results import (
+    Fetched,
+    answer_of,
+    bare,
+    first_sentence,
+    parsed,
+    tool_name,
+)
 from local_tools.connectors.saved import Connection
 from local_tools.connectors.services.calling import seconds_for, unconfirmed
 from local_tools.context import ToolContext
@@ -68,7 +75,7 @@ def tool_of(described: Json, connection: Connection, secret: Callable[[], str | 
 
         try:
             result = _in_session(connection, secret(), calling, seconds_for(ctx, changes=changes), ctx.stop)
-            fetched = _fetched(result, connection, secret())
+            fetched = _fetched(result, connection, secret(), _limit(described["schema"], arguments))
         except ConnectionProblem as problem:
             return unconfirmed(problem, ctx) if changes and sent.is_set() else problem.answer(ctx.language)
         return answer_of(connection.name, title, fetched, ctx.language, changed=changes)
@@ -79,8 +86,8 @@ def tool_of(described: Json, connection: Connection, secret: Callable[[], str | 
     return Tool(name, description, effect, call, described["schema"], title=titles, examples=(title,))
 
 
-def _fetched(result: CallToolResult, connection: Connection, secret: str | None) -> Fetched:
-    from local_tools.connectors.services.paging import is_all
+def _fetched(result: CallToolResult, connection: Connection, secret: str | None, limit: int | None) -> Fetched:
+    from local_tools.connectors.services.paging import one_page
 
     texts = [block.text for block in result.content if block.type == "text"]
     if result.is_error:
@@ -92,10 +99,13 @@ def _fetched(result: CallToolResult, connection: Connection, secret: str | None)
     body: Any = redacted(text, secret if is_address(connection.address) else None, SHORTEST_IN_DATA)
     with suppress(ValueError):
         body = parsed(body)
-    records, envelope = records_in(body)
-    return (
-        Fetched([unwrapped(body)], listing=False) if records is None else Fetched(records, *is_all(records, envelope))
-    )
+    return one_page(body, limit)
+
+
+def _limit(schema: Json, arguments: Json) -> int | None:
+    sizes = ((name, part) for name, part in schema.get("properties", {}).items() if bare(name) in listed("size"))
+    given = (arguments.get(name, part.get("default")) for name, part in sizes if isinstance(part, dict))
+    return next((size for size in given if isinstance(size, int)), None)
 
 
 def _in_session(

@@ -66,10 +66,10 @@ def records_in(body: Any) -> tuple[list[Any] | None, Json]:
         elif not any(bare(name) in listed(kind) for kind in _ABOUT_A_LIST):
             others.append(bare(name))
     # An order with its lines is one record, however its list is named.
-    if any(name == "id" or (name.endswith("id") and not name.startswith(("request", "trace"))) for name in others):
+    paged = any(name in envelope for kind in ("more", "next", "page", "offset", "pages") for name in listed(kind))
+    if not paged and any(name.endswith("id") and not name.startswith(("request", "trace")) for name in others):
         return None, {}
     named = [lists[name] for name in listed("records") if name in lists]
-    paged = any(name in envelope for kind in ("more", "next", "page", "offset", "pages") for name in listed(kind))
     if len(named or lists) == 1 and (paged or len(others) <= (3 if named else 1)):
         return (named or list(lists.values()))[0], envelope
     return None, envelope

@@ -57,7 +57,7 @@ def read_all(visit: Visit, operation: Operation, first: Reply) -> Fetched:
     body = body_of(first, visit.name)
     records, envelope = records_in(body)
     if records is None:
-        return Fetched([unwrapped(body)], listing=False, whole=not _says_more(first, envelope))
+        return Fetched([unwrapped(body)], listing=False, whole=not (first.next or _says_more(envelope)))
     fetched = Fetched(whole=False)
     try:
         _Pages(visit, operation, fetched).read(first, records, envelope)
@@ -66,8 +66,8 @@ def read_all(visit: Visit, operation: Operation, first: Reply) -> Fetched:
     return fetched
 
 
-def _says_more(reply: Reply, envelope: Json) -> bool:
-    return bool(reply.next or _first(envelope, "more", bool))
+def _says_more(envelope: Json) -> bool:
+    return bool(_first(envelope, "more", bool) or _first(envelope, "next"))
 
 
 class _Pages:
@@ -159,8 +159,11 @@ class _Pages:
         return count >= limit if limit else bool(self._pagers) and count in USUAL_SIZES
 
 
-def is_all(records: list[Any], envelope: Json) -> tuple[bool, int | None]:
-    """For a reply whose next page cannot be asked for: whether it is whole, and the total that it states."""
+def one_page(body: Any, limit: int | None) -> Fetched:
+    """A reply whose next page cannot be asked for. `limit` is the most records that its request allowed."""
+    records, envelope = records_in(body)
+    if records is None:
+        return Fetched([unwrapped(body)], listing=False, whole=not _says_more(envelope))
     total = _first(envelope, "total", int)
-    more = _first(envelope, "more", bool) or _first(envelope, "next") or _first(envelope, "last", bool) is False
-    return not more and len(records) >= (total or 0), total
+    cut = len(records) < total if total is not None else limit is not None and len(records) >= limit
+    return Fetched(records, not (cut or _says_more(envelope) or _first(envelope, "last", bool) is False), total)

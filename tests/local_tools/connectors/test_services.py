@@ -14,6 +14,7 @@ from local_tools.connectors.addresses import without_secret
 from local_tools.connectors.results import Fetched, answer_of, records_in
 from local_tools.connectors.services.descriptions import Unusable, descriptions_in
 from local_tools.connectors.services.operations import operation_of
+from local_tools.connectors.services.paging import one_page
 from tests.local_tools.connectors.crm import DESCRIPTION, ORDERS, Service, orders
 from tests.servers import until
 
@@ -325,6 +326,12 @@ def test_descriptions_as_json_as_swagger_and_broken(apis):
 
 def test_a_record_with_a_list_in_it_is_one_record():
     assert records_in({"id": "SO-1", "items": [{"part": "x"}]})[0] is None
+
+
+def test_a_page_that_cannot_be_followed_is_a_part():
+    assert not one_page({"customer_id": 7, "orders": cut(0), "next_cursor": "x"}, None).whole
+    assert not one_page({"orders": cut(0), "notes": ["x"], "has_more": True}, None).whole
+    assert (one_page(cut(0), 10).whole, one_page(cut(0), 11).whole) == (False, True)
 
 
 NAMES = st.sampled_from(["data", "items", "total", "next", "id", "code", "links", "x"])
