@@ -39,7 +39,7 @@ def test_a_compound_is_not_a_kind_of_anything():
 
 
 def test_words_stand_under_their_own_language():
-    assert {field for _, entry in ENTRIES for field in entry} == {"is", "en", "zh"}
+    assert {field for _, entry in ENTRIES for field in entry} == {"is", "en", "zh", "asked", "written"}
     assert [
         word for _, entry in ENTRIES for word in listed(entry, "en") if not word.isascii() or not key_of(word)
     ] == []
@@ -59,6 +59,12 @@ def test_words_stand_under_their_own_language():
         ("mixing machine", "mixer"),
         ("loaves", "面包"),
         ("NetProfit", "净利润"),
+        ("Qty Rec'd", "received quantity"),
+        ("Wgt", "weight"),
+        ("FFT", "良率"),
+        ("出油率", "yield"),
+        ("Shade", "颜色"),
+        ("Heat No", "批次"),
     ],
 )
 def test_words_that_mean_the_same_meet(one, other):
