@@ -75,9 +75,15 @@ class Recogniser:
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
+    def control(self, name: str) -> int:
+        token = self.tokenizer.token_to_id(name)
+        if token is None:
+            raise ValueError(f"the recogniser has no token {name}")
+        return token
+
     def opening(self, language: str, hint: str) -> list[int]:
         """The tokens before a transcript: the hint, as if it had been said earlier, then the task."""
-        control = self.tokenizer.token_to_id
+        control = self.control
         earlier = [control("<|startofprev|>"), *self.tokens(" " + hint)[-_MOST_HINT_TOKENS:]] if hint else []
         return [*earlier, *map(control, ("<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>"))]
 
@@ -96,7 +102,7 @@ class Utterance:
     def transcribe(self, language: str, hint: str = "", count: int = 1) -> Transcripts:
         """The `count` likeliest transcripts, leaning towards the words of `hint`."""
         tokenizer = self.recogniser.tokenizer
-        opening = [*self.recogniser.opening(language, hint), tokenizer.token_to_id("<|notimestamps|>")]
+        opening = [*self.recogniser.opening(language, hint), self.recogniser.control("<|notimestamps|>")]
         most = 8 + round(self.seconds * _TOKENS_A_SECOND)
         (result,) = self.recogniser.whisper.generate(
             ctranslate2.StorageView.from_array(self.encoded),

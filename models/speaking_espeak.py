@@ -38,16 +38,15 @@ def synthesise(text: str, language: str) -> tuple[bytes, int]:
     """Mono 16-bit samples, and their rate."""
     pcm = bytearray()
 
-    @_Receiver
     def receive(samples: int | None, count: int, _events: int | None) -> int:
         if samples:
             pcm.extend(ctypes.string_at(samples, 2 * count))
         return 0
 
-    encoded = text.encode(errors="ignore")
+    encoded, receiver = text.encode(errors="ignore"), _Receiver(receive)
     with LOCK:
         library = _choose(language)
-        library.espeak_SetSynthCallback(receive)
+        library.espeak_SetSynthCallback(receiver)
         library.espeak_Synth(encoded, ctypes.c_size_t(len(encoded) + 1), 0, _BY_CHARACTER, 0, _UTF8, None, None)
         return bytes(pcm), library.espeak_ng_GetSampleRate()
 

@@ -131,4 +131,4 @@ def _inflected(word: str, cost: float, language: Language, *, verbs: bool = Fals
     for kind in ("plural", "past") if verbs else ("plural",):
         rule = next((rule for rule in words(language)[kind] if re.search(rule[0], word)), None)
         if rule:
-            yield re.sub(*rule, word, count=1), cost + _INFLECTED
+            yield re.sub(rule[0], rule[1], word, count=1), cost + _INFLECTED

@@ -84,7 +84,9 @@ def _phoneme() -> re.Pattern[str]:
 def _mandarin(characters: str) -> Sounds:
     from pypinyin import Style, lazy_pinyin  # its dictionaries are not needed by an English plant
 
-    written = lazy_pinyin(characters, Style.TONE3, errors=list, neutral_tone_with_five=True)
+    written = lazy_pinyin(characters, Style.TONE3, neutral_tone_with_five=True)
+    if len(written) != len(characters):  # a run of characters with no known reading comes back as one item
+        written = [lazy_pinyin(each, Style.TONE3, neutral_tone_with_five=True)[0] for each in characters]
     return tuple(map(_unabridged, written))
 
 

@@ -25,6 +25,7 @@ _TRUSTED, _PLAUSIBLE = 8.0, 14.0
 # It scores words that it knows above the plant's own, so a repair is allowed more for each strange word that it
 # mends, and for sounding much like what was heard.
 _LEAST_FOR_EACH, _MOST_FOR_EACH, _FOR_SOUNDING_THE_SAME, _ALIKE = 1.5, 5.0, 24.0, 0.7
+_WORD_LENGTH = 12.0
 _GARBLED = -8.0  # the score of a transcript that may have lost whole words
 
 
@@ -34,6 +35,7 @@ class Reading:
     score: float  # the recogniser's
     propose: Callable[[str], Proposal | None]
     likeness: float = 1.0  # how much it sounds like one of the unhinted transcripts
+    length: float = 0.0  # what it would cost to have imagined all of its sounds
 
     @property
     def text(self) -> str:
@@ -89,7 +91,8 @@ def _strain(reading: Reading, plain: Reading) -> float:
 def _is_doubtful(best: Reading, plain: Reading) -> bool:
     """In garbled speech, a word that the planner would pass over may be all that is left of one that mattered."""
     garbled = plain.score < _GARBLED and (best.repair.idle > 0 or best.likeness < _ALIKE)
-    return garbled or _strain(best, plain) > _TRUSTED or bool(plain.numbers - best.numbers)
+    lost_a_word = plain.length - best.length > _WORD_LENGTH
+    return garbled or lost_a_word or _strain(best, plain) > _TRUSTED or bool(plain.numbers - best.numbers)
 
 
 def contenders(readings: Sequence[Reading], plain: Reading) -> list[Reading]:

@@ -45,7 +45,7 @@ class Repair:
     cost: float  # how unusual its words are, and `change`
     change: float  # how far its sounds are from those heard
     strange: int  # words that the lexicon lacks
-    idle: int = 0  # words that it knows only as ones to pass over
+    idle: int = 0  # words that it knows only as ones to pass over, and pairs of very short ones that were put in
 
 
 class _Step(NamedTuple):
@@ -112,7 +112,8 @@ class Repairer:
     def _repair(self, text: str, chain: _Chain) -> Repair:
         steps, cost = chain.steps, chain.cost + _SLIP * len(self._slip.findall(text))
         change, strange = sum(step.change for step in steps), sum(step.strange for step in steps)
-        return Repair(text, cost, change, strange, sum(step.idle for step in steps))
+        idle = sum(step.idle for step in steps) + sum(step.brief for step in steps) // 2
+        return Repair(text, cost, change, strange, int(idle))
 
     def _kept(self, text: str, heard: list[Word]) -> dict[int, list[_Step]]:
         """Each run of heard words that may stay as it is, by the sound that it ends on."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections import defaultdict
 from concurrent.futures import CancelledError
 
-from desktop_app.voice.pronouncing import resemblance, sounds_of
+from desktop_app.voice.pronouncing import resemblance, sounds_of, weight
 from desktop_app.voice.readings import Reading
 from desktop_app.voice.repair import Repairer, letters_of
 from desktop_app.voice.transcripts import tidy
@@ -21,6 +22,8 @@ _TRANSCRIPTS, _REPAIRS_OF_EACH, _MOST_SCORED, _MOST_RENUMBERED = 4, 20, 6, 3
 UNSURE, _WORTH_SCORING = -4.0, 4.5
 _FOR_SPELLING = 3.5
 _LEAST_LIKENESS = 0.4
+
+log = logging.getLogger(__name__)
 
 
 class Search:
@@ -53,8 +56,10 @@ class Search:
         # A clear question with no rival needs no second look.
         if self.readings or len(chosen) > 1 or chosen[0].score < UNSURE:
             self._score(chosen)
+        language = self._ctx.language
         for reading in chosen:
             reading.likeness = self._likeness(reading.text)
+            reading.length = sum(weight(sound, language) for sound in sounds_of(reading.text, language))
         self.readings += chosen
         self._level_homophones()
 
@@ -84,7 +89,11 @@ class Search:
 
     def _propose(self, text: str) -> Proposal | None:
         self._go_on()
-        return tables.propose(self._ctx, text)
+        try:
+            return tables.propose(self._ctx, text)
+        except Exception:  # most readings are garble that nobody said, and must not sink the one that was
+            log.exception("A reading could not be planned")
+            return None
 
     def _go_on(self) -> None:
         if self._stop.is_set():

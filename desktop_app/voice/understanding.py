@@ -17,7 +17,7 @@ from local_tools.context import ToolContext
 from local_tools.documents import dispatch as documents
 from local_tools.language.normalise import HAN, Language
 from local_tools.tables import dispatch as tables
-from models.hearing import Samples, Utterance
+from models.hearing import Utterance
 
 _HINTED_QUESTIONS, _HINTED_NAMES = 5, 16
 
@@ -29,21 +29,19 @@ class Vocabulary:
     hint: str = ""
 
 
-def prepare(ctx: ToolContext) -> None:
-    """Do now what does not depend on the speech."""
+def prepare(ctx: ToolContext) -> tuple[str, ...]:
+    """Do now what does not depend on the speech. Gives the plant's names."""
     ctx.models.hearing()
     names = _names(ctx)
     language: Language = "zh" if _chinese_share(names) > 0.5 else "en"
     _hint(replace(ctx, language=language), _vocabulary(names, language))
+    return names
 
 
-def recognise(ctx: ToolContext, language: Language | None, samples: Samples, stop: threading.Event) -> Heard:
-    return understand(ctx, language, ctx.models.hearing().hear(samples), stop)
-
-
-def understand(ctx: ToolContext, language: Language | None, utterance: Utterance, stop: threading.Event) -> Heard:
+def understand(
+    ctx: ToolContext, names: tuple[str, ...], language: Language | None, utterance: Utterance, stop: threading.Event
+) -> Heard:
     """Raises CancelledError soon after `stop` is set."""
-    names = _names(ctx)
     spoken = language or _language(utterance, names)
     asking, plant = replace(ctx, language=spoken), _vocabulary(names, spoken)
     search = Search(asking, utterance, plant.repairer, stop)

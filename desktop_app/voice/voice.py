@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +16,7 @@ from local_tools.language.normalise import LANGUAGES, Language
 if TYPE_CHECKING:
     from desktop_app.voice.listening import Listening
     from local_tools.context import ToolContext
+    from models.hearing import Samples
     from models.loader import Models
 
 
@@ -45,10 +45,14 @@ class Voice:
     ) -> Listening:
         """Begin a question in `language`, or in either. `on_end` is called once the worker has stopped."""
         from desktop_app.voice.listening import Listening
-        from desktop_app.voice.understanding import prepare, recognise
+        from desktop_app.voice.understanding import prepare, understand
 
-        self._worker.submit(prepare, ctx)  # while the worker is still speaking
-        return Listening(partial(recognise, ctx, language), self._worker, language or ctx.language, on_end)
+        names = self._worker.submit(prepare, ctx)  # while the worker is still speaking
+
+        def recognise(samples: Samples, stop: threading.Event) -> Heard:
+            return understand(ctx, names.result(), language, self._models.hearing().hear(samples), stop)
+
+        return Listening(recognise, self._worker, language or ctx.language, on_end)
 
     def hear_file(self, path: Path | str, ctx: ToolContext, language: Language | None = None) -> Heard:
         """Hear a recording as if it had come from the microphone."""

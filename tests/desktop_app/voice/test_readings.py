@@ -57,6 +57,12 @@ def test_a_number_is_never_changed_without_asking():
     assert offered(heard(("oven 16 today", -1, 0), ("oven 15 today", -3, 0))) == ["oven 15 today", "oven 16 today"]
 
 
+def test_a_reading_does_not_win_by_leaving_a_word_out():
+    whole = Reading(Repair("oven 2 today point", 20, 0, 1), -3, propose, length=60)
+    short = Reading(Repair("oven 2 today", 10, 0, 0), -3, propose, length=45)
+    assert offered(choose([whole, short], whole, "en")) == ["oven 2 today"]
+
+
 def test_a_repair_that_the_sound_does_not_bear_out_is_not_asked():
     assert heard(("owls 2 today", -1, 1), ("oven 2 today", -30, 0)).text == "owls 2 today"
 
