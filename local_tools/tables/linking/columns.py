@@ -40,6 +40,8 @@ def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
             if not slight and not misplaced:
                 yield Link(match.start, match.end, Kind.COLUMN, 0.1 + said.cost, None, owner, said.atoms, literal=literal)
     for word in lattice.all_words():
+        if view.product and (word.atoms == ("product",) or _is_the_plants_goods(word, view.plant)):
+            yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.3, None, view.product, view.product.names[0].atoms)
         holders = [attribute for attribute in view.attributes if _is_implied(word, attribute, view)]
         atoms = frozenset(word.atoms)
         counted_in = [a for a in holders if a.additive and (with_broader(atoms) & {"package", "goods"} or a.unit and not a.measured_in and not atoms.isdisjoint(name_of(a.unit).atoms))]
@@ -79,6 +81,8 @@ def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
 def _means_output(lattice: Lattice, word: Word, view: View, values: Sequence[Link]) -> bool:
     """A trade's verb is plain output, unless it tells one of the plant's tables or operations from another."""
     verb = word.atoms[0]
+    if lattice.pieces[word.end - 1].endswith(("s", "ion")) and not lattice.pieces[word.end - 1].endswith("ss"):
+        return False  # a noun: "bottles", "carbonation"
     if verb[0] in "=#@" or "process" not in (kinds := with_broader([verb])) or not kinds & view.plant.trades:
         return False
     if any((link.start, link.end) == (word.start, word.end) and (not link.partial or view.is_place(link.of) and not link.of.is_a("machine") or link.of.is_a("process")) for link in values):
@@ -105,12 +109,18 @@ def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
             yield Link(start, end, Kind.TOPIC, 0.5, literal=True)
 
 
+def _is_the_plants_goods(word: Word, plant: Plant) -> bool:
+    """A brewery makes beer, whatever its files say; it fills bottles only if they say so."""
+    kinds = with_broader(word.atoms) if len(word.atoms) == 1 else frozenset()
+    return "goods" in kinds and bool(kinds & plant.trades) and ("package" not in kinds or word.atoms[0] in plant.atoms)
+
+
 def loose_links(lattice: Lattice, plant: Plant) -> Iterator[Link]:
     for word in lattice.all_words():
         atoms = frozenset(word.atoms)
         if all(atom in LOOSE for atom in atoms):
             yield Link(word.start, word.end, Kind.LOOSE, word.cost + max(LOOSE[atom] for atom in atoms), atoms=atoms)
-        elif len(atoms) == 1 and "goods" in (kinds := with_broader(atoms)) and kinds & plant.trades:
+        elif _is_the_plants_goods(word, plant):
             yield Link(word.start, word.end, Kind.LOOSE, word.cost + 0.7, atoms=frozenset({"goods"}))
     for (start, end), (kind, _) in lattice.cues:
         concepts = {atom for word in lattice.words[start] if word.end == end for atom in word.atoms}

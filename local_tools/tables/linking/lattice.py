@@ -24,7 +24,7 @@ Span = tuple[int, int]
 
 def literal(piece: str) -> str:
     """The atom of a piece as it is spelt, beside the concepts that it may stand for."""
-    return "=" + (singular(piece) if glossary().senses((piece,)) else stem(piece))
+    return "=" + (singular(piece) if {(piece,), (singular(piece),)} & glossary().entries.keys() else stem(piece))
 
 
 def numeral(digits: str) -> str:
@@ -105,7 +105,8 @@ class Lattice:
         if end - start > 1 or len(piece) > 1 or not piece.isascii() or not piece.isalpha():
             return False
         first, last = self.characters(start, end)
-        return self.text[first - 1 : first] != "'" and (piece not in "aiv" or not self.text[last : last + 2].isascii())
+        plural = piece == "s" and self.text[first - 1 : first].isdigit()
+        return self.text[first - 1 : first] != "'" and not plural and (piece not in "aiv" or not self.text[last : last + 2].isascii())
 
     @cached_property
     def glue(self) -> frozenset[int]:

@@ -79,7 +79,7 @@ class Name:
 def reach_of(atoms: Iterable[str], cost: float = 0) -> dict[str, tuple[str, float]]:
     own = sorted(atoms)
     reach = {said: (atom, cost + STAND_IN_COST) for said, kin in STAND_INS.items() for atom in kin[::-1] if atom in own}
-    reach |= {wide: (atom, cost + BROADER_COST) for atom in own for wide in _broader(atom)}
+    reach |= {wide: (atom, cost + BROADER_COST) for atom in own for wide in _broader(atom) - {"reading"}}
     return reach | {atom: (atom, cost) for atom in own}
 
 
@@ -121,6 +121,8 @@ def name_from(*concepts: str) -> Name:
 def _part(term: Term, *, alone: bool, last: bool, after_number: bool) -> Part:
     spelling = frozenset(numeral(piece) if piece.isdigit() else literal(piece) for piece in pieces_of(term.text))
     ways = [frozenset(meaning) for meaning in term.meanings + glossary().written.get((term.text,), ())]
+    if "process" in with_broader(term.concepts) and not term.text.isascii():
+        ways += map(frozenset, glossary().written.get((term.text[0],), ()))  # 出窑 is output, and 入窑 input
     weight = min(map(_weight, ways), default=1.0 if term.text.isascii() else 0.6)
     ways += [frozenset({"@" + unit.symbol}) for unit in spellings().get(term.text, ()) if after_number or len(term.text) > 1]
     if not term.text.isdigit() and (value := parse_number(term.text)) is not None and value.is_integer():

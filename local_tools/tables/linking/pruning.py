@@ -43,8 +43,14 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
     keys = _spans(link for link in columns if link.of.role is Role.LABEL and view.is_unique(link.of))
     rows = keys & _spans(topic for topic in topics if topic.literal)
     shaping = lattice.spans_of(*SELDOM_COLUMNS)
+    # A word that names one figure outright is not also a kind of word for another, or part of a label's name.
+    outright = {link.span: link for link in columns if link.of.role is Role.NUMBER and link.names_it and link.cost < 0.3}
     kept = []
     for link in columns:
+        if (named := outright.get(link.span)) and link is not named:
+            by_kind = link.of.role is Role.NUMBER and link.of.column and not link.atoms & named.atoms and link.names_it
+            if by_kind or (link.of.is_a("code") and link.of.role is Role.LABEL):
+                continue
         small = link.end - link.start == 1 and (link.start in lattice.glue or signals(lattice.pieces[link.start], Kind.NONE))
         # "Machine" is this table's own column before it is the master list's Machine Name.
         key = view.key_to(link.of) if link.of.is_a("name") else None
@@ -66,7 +72,9 @@ def _values(lattice: Lattice, values: list[Link], topics: list[Link]) -> list[Li
         counting_word = link.of.is_a("uom") and not link.of.is_a("department", "machine") and link.span not in units
         like_the_title = link.span in titled or (link.partial and spoken_of.issuperset(range(*link.span)))
         if not counting_word and (link.literal or not like_the_title):
-            kept.append(link)
+            # "Service" in a maintenance plan is the work, and not the master list's area called Services.
+            upkeep = link.of.joined and any(topic.span == link.span and "maintenance" in topic.atoms for topic in topics)
+            kept.append(replace(link, cost=link.cost + 0.9) if upkeep else link)
     return kept
 
 
@@ -74,7 +82,7 @@ def _topics(lattice: Lattice, view: View, topics: list[Link], values: list[Link]
     """A word that names a value or a column is not passed over because a title holds it too."""
     named = [link for link in columns if link.of.role is not Role.DATE and link.names_it]
     figures = (link for link in named if link.literal and link.of.role is Role.NUMBER)
-    taken = _spans(figures) | _spans(link for link in values if link.literal and link.is_whole_name)
+    taken = _spans(figures) | _spans(link for link in values if link.literal and link.is_whole_name and not link.of.joined)
     if view.date:
         marked = {end for _, end in lattice.spans_of(Kind.WHICH, Kind.EACH, Kind.BY)}
         marked |= {end for start, end in lattice.spans_of(Kind.CLASSIFIER) if start in marked}

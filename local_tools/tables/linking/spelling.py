@@ -149,7 +149,7 @@ def _sounds_like(word: str, sound: str, own: str) -> bool:
 
 def _read(lattice: Lattice, start: int, end: int, pieces: Key, cost: float) -> None:
     lattice.read_as(start, end, pieces, cost)
-    lattice.cues += [((start, end), cue) for cue in cues().get(pieces, ()) if cue[0] is not Kind.FILLER]
+    lattice.cues += [((start, end), cue) for cue in cues().get(pieces, ()) if cue[0] is not Kind.FILLER and len("".join(pieces).encode()) > 4]
 
 
 def _stretches(key: Key) -> Iterator[Key]:

@@ -37,6 +37,8 @@ def code_links(codes: list[tuple[Span, str]], view: View, attribute: Attribute, 
     values = view.values(attribute)
     for span, code in codes:
         found = [values.codes[key]] if (key := squashed(code)) in values.codes else []
+        if not found and key in values.numbered:
+            yield Link(*span, Kind.VALUE, 0.7, attribute=attribute, values=(values.numbered[key],), partial=True)
         if look_up and not values.complete:
             found = _look_up(view, attribute, code)
         if found:
@@ -75,6 +77,8 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     telling = {atom for atom in atoms & own_atoms if atom not in GENERIC | CLASSES | {"no"} and (atom[0] == "#" or atom not in attribute.reach)}
     small = any(signals(said, kind) for kind in (Kind.FILLER, Kind.CLASSIFIER, Kind.NONE, Kind.NOT))
     partial = missing >= NEARLY_ALL
+    if partial and len(telling) == 1 and not min(telling).isascii():
+        return None
     one_character = len(said) == 1 and not said.isascii() and not said.isdigit() and not any(a[0] == "#" for a in atoms)
     remark = attribute.is_a("action", "remark")
     if partial and not atoms & own_atoms - GENERIC:
@@ -85,7 +89,7 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     if (not telling and (missing or not literal)) or _is_reversed(lattice, match, names[chosen[0]]):
         return None
     bare = all((atom[0] == "#" and len(atom) < 4) or atom == "code" or (len(atom) == 2 and atom.isascii()) for atom in atoms)
-    weak = (bare and match.numbers < 2 and (partial or len(atoms) == 1) or (small and not partial)) and not match.introduced
+    weak = (bare and match.numbers < 2 and (partial or len(atoms) == 1) or (small and not partial and len(said) < 4)) and not match.introduced
     cost = 0.1 + 0.3 * (not atoms.isdisjoint(SHARED_WORDS) and not partial and all(atom[0] != "=" for atom in atoms)) + cheapest + (0.3 + 0.7 * missing + 0.15 * (len(chosen) > 1)) * partial + 0.5 * weak + 0.5 * signals(said, Kind.GRAIN)
     cost += 1.1 * (partial and remark) + 0.8 * (not atoms & own_atoms)
     if partial and 1 < len(chosen) == len(names):

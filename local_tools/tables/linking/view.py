@@ -52,6 +52,10 @@ class Values:
         many = len(listed) > MOST_INDEXED_CODES
         self.named = [value for value in listed if not many or WORDY.search(str(value))]
         self.codes = {squashed(value): value for value in listed}
+        # "Batch 4512" for G4512, where no other code has those digits.
+        digits = Counter(re.sub(r"\D", "", code) for code in self.codes)
+        short = {re.sub(r"\D", "", code): value for code, value in self.codes.items() if re.fullmatch(r"[a-z]+\d{4,}", code)}
+        self.numbered = {number: value for number, value in short.items() if digits[number] == 1}
         self._header = attribute_of(table, column, joined=False)
 
     @cached_property
@@ -132,6 +136,13 @@ class View:
     def labels(self) -> list[Attribute]:
         """The columns whose values a question may name."""
         return [a for a in self.of_role(Role.LABEL) if not a.is_a("row_number")]
+
+    @cached_property
+    def product(self) -> Attribute | None:
+        """The column that says what was made, whatever the trade calls it."""
+        own = [label for label in self.labels if not label.joined and not self.is_unique(label)]
+        kinds = ("product", "goods", *(("maker", "model", "species") if self.table.date else ()))
+        return next((label for kind in kinds for label in own if label.is_a(kind) and label.column and isinstance(next(iter(label.column.values), ""), str) and not self.is_place(label)), None)
 
     def at(self, cell: p.Expression) -> Attribute | None:
         return next((attribute for attribute in self.attributes if attribute.row == cell), None)

@@ -61,6 +61,8 @@ def lent_atoms(links: Sequence[Link]) -> frozenset[str]:
 
 def naming_cost(view: View, attribute: Attribute, said: frozenset[str], lent: frozenset[str]) -> float | None:
     """The more of a name goes unsaid the more it costs, though less where the table's title says it."""
+    if not attribute.needs <= said | lent:
+        return None
     said |= lent | {attribute.reach[atom][0] for atom in lent if atom in attribute.reach}
     unsaid = attribute.unsaid(said)
     if unsaid is None:
@@ -121,6 +123,8 @@ def _weigh_columns(draft: Draft) -> None:
         draft.cost += cost + 0.1 * all(atom[0] != "=" for atom in own)
         if "run" in draft.question.atoms and own == {"output"} and not draft.has(Kind.AMOUNT, Kind.COUNT_OF):
             draft.cost += 0.4  # "what was it running" asks for the product
+        if attribute.role is Role.TIME and not (own & {"start", "end", "duration", "date"} or "time" in lent or draft.has(Kind.CLOCK)):
+            raise Misfit
         if attribute.role is Role.DATE:
             if is_kind(draft.after(links[-1]), Kind.MOST, Kind.LEAST, Kind.AMOUNT) and "duration" in draft.question.atoms:
                 raise Misfit
@@ -141,6 +145,7 @@ def _weigh_columns(draft: Draft) -> None:
 def _lacks_its_measure(draft: Draft, attribute: Attribute, said: frozenset[str]) -> bool:
     """"Oil" alone does not ask for the oil's temperature."""
     measured = attribute.concepts & {"temperature", "pressure", "speed", "weight"}
+    measured |= attribute.concepts & {"loss"} if attribute.is_a("goods", "material") else set()
     told = draft.has(Kind.UNIT) or said & measured or "reading" in draft.atoms(Kind.LOOSE, Kind.TOPIC)
     return bool(measured) and not told and all(name.unsaid(said) > 0.3 for name in attribute.names)
 
@@ -174,7 +179,7 @@ def _check_reference(draft: Draft) -> None:
     anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
     for link in () if anything else draft.free(Kind.IT, Kind.THAT):
         following = draft.after(link, ())
-        if link.kind is Kind.IT or (following and (following.hint == "machine" or "machine" in following.atoms)):
+        if link.kind is Kind.IT or (not following and draft.said(link).isascii()) or (following and (following.hint == "machine" or "machine" in following.atoms)):
             raise Misfit("dangling", link)
 
 
@@ -200,8 +205,9 @@ def _names_several_machines(draft: Draft, value: Link) -> bool:
 
 def _shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
     ranking = is_ranking(draft) or (places != (1, 1) and draft.has(*RANKING))
-    for group in draft.alternatives if ranking else ():
-        if any(link.kind in RANKING for link in draft.between(group[0].link, group[-1].link)):
+    for group in draft.alternatives:
+        between = {link.kind for link in draft.between(group[0].link, group[-1].link)}
+        if between.intersection(RANKING) and not between & {Kind.AND, Kind.VERSUS}:
             raise Misfit  # one period is the ranking's, and the other is asked of what it picks
     pool_alternatives(draft, always=ranking or draft.has(Kind.NONE))
     if draft.free(Kind.NONE):

@@ -74,12 +74,16 @@ def _named_measures(draft: Draft) -> list[Figure]:
     first = list({link.of: link for link in reversed(links)}.values())[::-1]
     if any(link.of.is_a("restock") for link in first):
         first = [link for link in first if link.of.is_a("restock") or not link.of.is_a("minimum", "stock")]
+    if any(link.of.is_a("money") and link.of.needs for link in first):
+        first = [link for link in first if not link.of.is_a("price")]
+    if any(link.of.is_a("attainment") for link in first):
+        first = [link for link in first if link.of.is_a("attainment") or not link.of.additive]
     joining = (Kind.AND, Kind.VERSUS, Kind.THAN, Kind.AS_SHARE, Kind.SHARE, Kind.MOST, Kind.LEAST, Kind.CHANGE, Kind.SORT)
     for one, other in zip(first, first[1:], strict=False):
         paused = any(one.end <= at <= other.start for at in draft.question.lattice.pauses)
         draft.cost += 0.5 * paused
         if not paused and not any(link.kind in joining for link in draft.between(one, other)):
-            draft.cost += 0.3 if one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP) else 2
+            draft.cost += 0.3 if one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP, Kind.SHARE) else 2
     return [Figure(link.of, link) for link in first]
 
 

@@ -106,7 +106,7 @@ def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Outpu
         target = next((unit for unit in link.units if source and convertible(unit, source)), None)
         if source and target and source != target and source not in link.units and target.dimension != "fraction":
             # Another column that is already in that unit is more likely the one meant.
-            draft.cost += 1.6 * any(other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time")
+            draft.doubtful |= any(other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time")
             offset = convert(0, source, target)
             scaled = p.Arithmetic(output.of, "*", p.Constant(convert(1, source, target) - offset))
             output = replace(output, of=p.Arithmetic(scaled, "+", p.Constant(offset)) if offset else scaled)

@@ -60,11 +60,12 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
     counted = _counted_subject(draft, cue)
     figures = [counted] if counted else read_figures(draft, wanted=True)
     ranked = _nearest(cue, figures)
-    if cue.hint not in (None, "times") and not (ranked.measure and fits_hint(ranked.measure, cue.hint)):
+    slow = cue.hint == "speed" and bool(ranked.measure and ranked.measure.is_a("duration"))
+    if cue.hint not in (None, "times") and not slow and not (ranked.measure and fits_hint(ranked.measure, cue.hint)):
         raise Misfit
     if read_share(draft, figures):
         raise Misfit
-    descending = wants_high(draft, cue.kind, ranked.measure)
+    descending = wants_high(draft, cue.kind, ranked.measure) != slow
     subjects = [s for s in draft.subjects if s.role != "bare"]
     subjects += [s for s in draft.subjects if s.role == "bare" and not (any(o.role == "asked" for o in subjects) and absorbs(draft, s))]
     within = tuple(subject.of for subject in subjects if subject.role in ("each", "by"))
@@ -72,6 +73,9 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
         within = ()
     if _ranks_rows(draft, cue, ranked, subjects):
         shown = keys_of(draft, subjects) + [figure.on_row(draft) for figure in figures]
+        noun = next((draft.after(link, {Kind.CLASSIFIER}) for link in draft.links if link.kind is Kind.WHICH), None)
+        if not subjects and noun and noun.kind is Kind.LOOSE and "record" not in noun.atoms and draft.view.date:
+            raise Misfit  # "which product" is not answered with a record
         draft.cost += 0.5 * bool(draft.view.date and not subjects and not draft.has(Kind.SINGLE))
         context = identity(draft) if not draft.view.date else [] if subjects else whole_record(draft)
         outputs = list({output.of: output for output in context + shown}.values())

@@ -240,7 +240,7 @@ def list_shape(draft: Draft) -> p.Plan:
     only_groups = bool(subjects and draft.view.date) and all(subject.role in ("each", "by") for subject in subjects)
     if (only_groups or any(subject.role == "one" for subject in subjects)) and not draft.thresholds:
         raise Misfit
-    products = draft.view.of_role(Role.LABEL, "product")[:1]
+    products = [draft.view.product] if draft.view.product else []
     if not subjects and products and draft.has(Kind.WHICH) and draft.atoms(Kind.TOPIC, Kind.LOOSE) & {"output", "run"}:
         draft.cost -= 0.2
         return plan_of(draft, [p.Output(draft.label(products[0]), products[0].row)], [])

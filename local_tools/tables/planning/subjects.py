@@ -125,11 +125,19 @@ def _read_named(draft: Draft, link: Link) -> None:
         if not marker and not draft.has(*RANKING) and not draft.thresholds and not draft.has(Kind.BY):
             raise Misfit
         subject = _time(draft, link, link.hint or "day", role)
+    elif link.of.role is Role.DATE and draft.view.date and role == "counted" and "date" not in link.atoms:
+        raise Misfit
+    elif link.of.role is Role.DATE and draft.view.date and role == "bare" and "date" not in link.atoms and draft.has(Kind.PERIOD):
+        draft.use(link)  # "pulled last month" only says which date the period is of
+        return
     elif link.of.role is Role.DATE and (link.of is draft.view.date or role in ("each", "by")):
         subject = _time(draft, link, "month" if link.of.column and link.of.column.grain == "month" else "day", role)
         draft.cost += 0.2
     else:
         subject = Subject(link.of.row, draft.label(link.of), role, link, link.of)  # type: ignore[arg-type]
+    if role == "counted" and link.attribute and not (link.literal and link.names_it) and link.of is draft.view.product:
+        if not draft.has(Kind.DISTINCT) and all(other.hint != "type" for other in draft.links) and "product" not in draft.question.atoms:
+            raise Misfit  # "how many tiles" is not how many kinds of tile
     if role == "counted" and link.attribute and draft.narrowed_to_one(link.of):
         draft.use(link)  # there is only one of it left to count, so the records are counted
         return
