@@ -61,7 +61,7 @@ ask_window typed type_in "How many wheels were built in Cell 2 last month?"
 ask_window manual type_in "$MANUAL_QUESTION"
 ask_window spoken say_aloud
 expect "passed yesterday" as_worker linehand audit --kind question
-xdotool search --onlyvisible --name '^Linehand' getwindowpid | xargs kill
+kill "$(xdotool search --onlyvisible --name '^Linehand' getwindowpid)"
 wait_until 120 test ! -e "$DATA/home/engine.json"
 
 step "No connection was attempted"
