@@ -20,6 +20,7 @@ from local_tools.documents.schema import PLACE_BITS, id_range
 
 OUTLINE = np.dtype([("section", "<i4"), ("page", "<i4"), ("bulk", "<i2"), ("kind", "<i1")])
 Ids = NDArray[np.int64]
+_FEW = 12  # documents, each worth a look-up of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +74,12 @@ class Index:
 
 
 def matching(db: Database, expression: str, documents: Sequence[Document]) -> Ids:
-    """The passages that an FTS5 expression matches, from the first of these documents to the last."""
+    """The passages that an FTS5 expression matches in these documents and, where they are many, in any between."""
     sql = "SELECT rowid FROM passage_words WHERE passage_words MATCH ? AND rowid BETWEEN ? AND ?"
-    rows = db.execute(sql, [expression, id_range(documents[0].id)[0], id_range(documents[-1].id)[1]]).fetchall()
-    return np.array(rows, dtype=np.int64).reshape(-1)
+    spans = [id_range(one.id) for one in documents]
+    if len(spans) > _FEW or documents[-1].id - documents[0].id < 2 * len(spans):
+        spans = [(spans[0][0], spans[-1][1])]
+    return np.array([one for span in spans for (one,) in db.execute(sql, [expression, *span])], dtype=np.int64)
 
 
 def passages(db: Database, ids: Iterable[int]) -> dict[int, Passage]:

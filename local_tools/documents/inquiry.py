@@ -111,7 +111,9 @@ def _fullest(db: Database, result: Search) -> tuple[Candidate, set[int]]:
     """Of the best few, the one whose quotation takes in the most of what may be the answer."""
     close = [one for one in result.candidates[:3] if one.score > result.candidates[0].score - 1]
     quoted = [(one, {one.id, *quote(db, one.document, one.id, result.request.question).parts}) for one in close]
-    best = max(quoted, key=lambda pair: verdict.lead(result, pair[1]) + 0.1 * (pair[0].score - pair[0].signs["title"]))
+    best = max(
+        quoted, key=lambda pair: verdict.lead(result, pair[1]) + 0.15 * (pair[0].score - 1.5 * pair[0].signs["title"])
+    )
     result.candidates.sort(key=lambda one: one is not best[0])
     return best
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from sqlite_utils import Database
@@ -15,6 +16,7 @@ from local_tools.documents.index import Document, matching
 from local_tools.documents.schema import PLACE_BITS
 from local_tools.documents.tokens import has, tokens
 
+MOST_PASSAGES = 25_000  # in one search: about 1,500 pages
 _SUBJECTS = {"machine", "substance"}
 
 
@@ -87,7 +89,25 @@ def settle(found: Sequence[Presence], documents: list[Document], focus: frozense
         if not kept:
             return Scope([], settled, (one.term,))
         candidates = kept
-    return Scope(candidates, settled)
+    return Scope(_likeliest(candidates, found), settled)
+
+
+def _likeliest(documents: list[Document], found: Sequence[Presence]) -> list[Document]:
+    """In a large library, those with the most of the question's rarer words, so that time does not grow with it."""
+    rarities = [one.term.emphasis * math.log(1 + len(documents) / (1 + len(one.counts))) for one in found]
+
+    def promise(document: Document) -> float:
+        return sum(
+            rarity
+            * (one.within(document) + (document.id in one.named) + 0.1 * math.log1p(one.counts.get(document.id, 0)))
+            for one, rarity in zip(found, rarities, strict=True)
+        )
+
+    ranked = sorted(documents, key=promise, reverse=True)
+    before = accumulate((len(one.outline) for one in ranked), initial=0)
+    return sorted(
+        (one for one, taken in zip(ranked, before, strict=False) if taken < MOST_PASSAGES), key=lambda one: one.id
+    )
 
 
 def _named_together(first: Presence, second: Presence, documents: list[Document]) -> frozenset[int]:

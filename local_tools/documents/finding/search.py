@@ -63,10 +63,14 @@ def read_request(ctx: ToolContext, index: Index, text: str, earlier: list[str], 
         text, documents, pinned = text[: place.start()], named, True
         passage = int(named[0].ids[int(place[2])]) if place[2] and int(place[2]) < len(named[0].outline) else None
     text = _plain(ctx, text)
-    if (revision := pattern("revision").search(text)) and not revision[0].startswith("v") and not pinned:
+    if (revision := pattern("revision").search(text)) and not pinned:
         label = next(filter(None, revision.groups())).upper()
         if older := [
-            one for one in index.documents.values() if one.identity.revision == label and not one.identity.draft
+            one
+            for family in index.families
+            if len(family) > 1
+            for one in family
+            if one.identity.revision == label and not one.identity.draft
         ]:
             text, documents = text.replace(revision[0], " "), older
     page = asking("page").search(text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
@@ -62,7 +63,16 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
     assert evidence
     cover = term_cover(search, best, quoted)
     weights = evidence.weights * (1 - 0.9 * evidence.subject[:, best.place])
-    lacking = unaccounted(search, best, quoted)
+    # In "the gear oil" of an oil's own safety sheet, "gear" only describes the subject.
+    describing = [
+        one.term
+        for one, following in pairwise(search.found)
+        if best.document.id in following.named
+        and following.term.role is Role.WORD
+        and one.term.role is Role.WORD
+        and not one.term.units
+    ]
+    lacking = [term for term in unaccounted(search, best, quoted) if not (search.scope.settled and term in describing)]
     concrete = [
         one for one in search.found if one.term in lacking and one.term.kinds & _CONCRETE and not one.term.inherited
     ]

@@ -36,9 +36,11 @@ def identify(name: str, reading: Reading, passages: list[Passage]) -> Identity:
         names=tokens(" ; ".join([pattern("revision").sub(" ", name), top, stated, *subjects, *cover])),
         cover=tokens(with_ranges(" ; ".join(lines))),
         language="zh" if is_chinese(" ".join(one.text for one in passages[:: 1 + len(passages) // 200])) else "en",
-        number=_first("document_number", [name, top, *short[:8]]),
+        number=_first(
+            "document_number", [name, top, *(line for line in short[:8] if not pattern("reference").search(line))]
+        ),
         revision=_first("revision", [name, *lines]),
-        effective=_effective([*lines, *(passage.text for passage in passages[:40])]),
+        effective=_effective([*lines, *(one.text for one in passages[:40] if bulk(one.text) < 120)]),
         draft=_is_marked("draft", name, [*short[:10], *reading.margins]),
         withdrawn=_is_marked("withdrawn", name, [*short[:10], *reading.margins]),
         pages=reading.pages,
