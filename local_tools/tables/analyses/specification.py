@@ -38,7 +38,15 @@ def _column(view: View, reading: Attribute, kind: frozenset[str]) -> p.Expressio
         for limit in numbers
         if limit.concepts & kind and [other for other in readings if _suits(limit, other)] == [reading]
     ]
-    return found[0].row if len(found) == 1 else None
+    if len(found) != 1:
+        return None
+    # A bare 15 beside a column of percentages is 15%, and those are stored as fractions.
+    in_points = _in_points(reading) and not found[0].unit
+    return p.Arithmetic(found[0].row, "/", p.Constant(100)) if in_points else found[0].row
+
+
+def _in_points(reading: Attribute) -> bool:
+    return bool(reading.column and reading.column.in_points)
 
 
 def _suits(limit: Attribute, reading: Attribute) -> bool:
@@ -46,7 +54,8 @@ def _suits(limit: Attribute, reading: Attribute) -> bool:
     own = reading.names[0].atoms | reading.implied
     parts = [part for part in limit.names[0].parts if not any(way <= NEUTRAL for way in part.ways)]
     headings = {attribute.column.heading for attribute in (limit, reading) if attribute.column} - {""}
-    same_unit = limit.unit == reading.unit or (not limit.unit and reading.unit != "%") or not reading.unit
+    takes_bare = reading.unit != "%" or _in_points(reading)
+    same_unit = limit.unit == reading.unit or (not limit.unit and takes_bare) or not reading.unit
     return same_unit and len(headings) < 2 and all(part.said(own) == 1 for part in parts)
 
 

@@ -49,6 +49,8 @@ def read_tracks(study: Study, plan: p.Plan) -> Readings:
     figures = [output for output in plan.outputs if _is_figure(study, output.of)]
     if not figures or plan.keys or any(p.walk(plan.outputs, p.Aggregate)):
         raise Correctable("This analysis needs a plan that lists rows with at least one figure.")
+    if set(p.walk(tuple(p.walk(plan.where, p.Compare)), p.Field)) & set(p.walk(tuple(figures), p.Field)):
+        raise Unsuited(study.say("sifted"))
     moments = [order.by for order in plan.order]
     named = [output.of for output in plan.outputs if output not in figures and output.of not in moments]
     named += _unit_columns(study, figures)
