@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from sqlite_utils import Database
 
 from local_tools.library.errors import LibraryError, Stopped, is_damage, is_disk_full
+from local_tools.library.growing import copy_whole_lines
 from local_tools.library.places import Places
 from local_tools.library.prepared import find_prepared
 from local_tools.library.scanning import Found, as_text, stamp_of
@@ -106,7 +107,8 @@ class Importer:
             return Reading(found, problem=Unreadable(found.problem or "unsupported"))
         self._report(step)
         try:
-            digest = screen(found.path)
+            source = copy_whole_lines(found, Path(tempfile.mkdtemp(dir=folder))) if found.growing else found.path
+            digest = screen(source)
             row = _row(self._library.content.db, found.path)
             restricted = places.restricts(found.path, found.target)
             if row and (row["digest"], row["version"], row["restricted"]) == (digest, self._version, restricted):
@@ -114,9 +116,7 @@ class Importer:
             if prepared := find_prepared(self._library.home, found.path, digest, self._version):
                 return Reading(found, digest, *prepared)
             scratch = Path(tempfile.mkdtemp(dir=folder))
-            return Reading(
-                found, digest, scratch, self._library.read(reader, found.path, scratch, progress, self._stop)
-            )
+            return Reading(found, digest, scratch, self._library.read(reader, source, scratch, progress, self._stop))
         except Unreadable as problem:
             return Reading(found, problem=problem)
 
@@ -135,7 +135,8 @@ class Importer:
             self._commit([Reading(batch[0].found, problem=Unreadable.of(error))], deleted)
 
     def _commit(self, batch: Sequence[Reading], deleted: Sequence[int]) -> None:
-        whole = [reading for reading in batch if is_as_found(reading.found)]  # the rest wait for the next look
+        # The rest wait for the next look.
+        whole = [one for one in batch if (one.found.growing and not one.problem) or is_as_found(one.found)]
         with self._library.changing() as db:
             # Asked again, since a folder may have been removed or restricted while these were being read.
             places = Places.load(self._library.people.db)
@@ -159,7 +160,8 @@ class Importer:
             for shelf in self._library.shelves:
                 shelf.store(db, StoredFile(file_id, reading.found.path, reading.digest, restricted), reading.scratch)
         if not problem:
-            _set(db, file_id, version=self._version, state="ready", reason=None, detail="", stale_since=None)
+            state = "waiting" if reading.found.growing else "ready"  # so that answers from a log keep their caution
+            _set(db, file_id, version=self._version, state=state, reason=None, detail="", stale_since=None)
             return
         kept = problem.reason in KEEPS_CONTENT and (row["version"], row["restricted"]) == (self._version, restricted)
         if row["digest"] and not kept:

@@ -11,7 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from local_tools.library.errors import Stopped
+from local_tools.library.errors import Stopped, worded
+from local_tools.library.growing import Growth
 from local_tools.library.importer import Importer, drop_file, is_as_found, purge_content
 from local_tools.library.places import Places
 from local_tools.library.prepared import discard_prepared
@@ -35,11 +36,12 @@ Result = TypeVar("Result")
 class Keeper:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._scanner, self._turns = Scanner(), Turns()
+        self._scanner, self._turns, self._growth = Scanner(), Turns(), Growth()
         self._importing = threading.RLock()
         self._followers: list[Report] = []
         self.look_seconds = 0.0  # how long the last look at the folders took
         self.to_deepen = threading.Event()
+        self.noticed: dict[Path, float] = {}  # files that the system says have changed since the last look, and when
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -117,7 +119,7 @@ class Keeper:
                 changed = [found for found in survey.changed if found not in survey.locked or _opens(found.path)]
                 if changed or survey.deleted:
                     stop.wait(_pause_for(changed, patient))
-                steady = [found for found in changed if is_as_found(found)]
+                steady = [found for found in self._growth.flagged(changed) if found.growing or is_as_found(found)]
                 # An editor saves by deleting a file and renaming another into its place.
                 deleted = [file_id for file_id, path in survey.deleted.items() if not _is_back(path)]
                 if steady or deleted:
@@ -131,13 +133,19 @@ class Keeper:
 
     def _look(self, roots: Collection[Path] | None, stop: threading.Event, retried: Collection[Reason]) -> Survey:
         library, began = self._library, time.monotonic()
-        survey = Survey(Places.load(library.people.db), library.reader_version, retried)
+        survey = Survey(library.people, library.reader_version, retried)
         survey.look(library.content.db, roots, self._scanner, library.home, stop)
+        for path in survey.newly_restricted:
+            library.copies.keep()
+            library.notify(worded("mark_followed", name=path.name))
         if stop.is_set():
             raise Stopped
         with library.content.transaction() as db:
             noted = survey.record(db)
         self.look_seconds = time.monotonic() - began
+        for path, when in self.noticed.copy().items():
+            if when < began and (roots is None or any(map(path.is_relative_to, roots))):
+                del self.noticed[path]
         if noted:
             self.to_deepen.set()  # a share may be back
             library.announce()

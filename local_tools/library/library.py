@@ -125,7 +125,11 @@ class Library:
     def pending(self, *, supervisor: bool = False) -> list[Path]:
         """New or changed files that are not yet read. Until there are none, a total may be off."""
         sql = "SELECT path FROM files WHERE state = 'waiting' AND NOT unreachable AND restricted <= ?"
-        paths = (Path(path) for (path,) in self.content.db.execute(sql, [supervisor]).fetchall())
+        noticed = self.keeper.noticed.copy()  # first, since a look moves them from there to the table
+        paths = [Path(path) for (path,) in self.content.db.execute(sql, [supervisor]).fetchall()]
+        if noticed:
+            rules, unlisted = Places.load(self.people.db), noticed.keys() - paths
+            paths += [path for path in unlisted if rules.root_of(path) and (supervisor or not rules.restricts(path))]
         return [path for path in paths if self.reader_for(path)]
 
     # Folders and files

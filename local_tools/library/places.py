@@ -88,6 +88,7 @@ def restrict(db: Database, path: Path, restricted: bool) -> None:
         _keep(db, "restricted", path)
         return
     _drop(db, "restricted", [path])
+    db.execute("DELETE FROM identities WHERE path = ?", [str(path)])
     if Places.load(db).restricts(path):
         raise LibraryError("restricted_above", path=path)
 

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_IFMT
 
 from local_tools.library.shelf import Reason
 
@@ -25,6 +26,7 @@ class Found:
     problem: Reason | None = None
     size: int = 0
     target: Path | None = None  # where a link leads
+    growing: bool = False  # a log that does not hold still
 
 
 def as_text(text: str) -> str:
@@ -38,12 +40,31 @@ def stamp_of(stat: os.stat_result) -> str:
     return f"{stat.st_size}:{stat.st_mtime_ns}:{changed}"
 
 
+def size_and_time(stamp: str) -> str:
+    """The part of a stamp that renaming and moving keep."""
+    return stamp.rpartition(":")[0]
+
+
+def is_passed_over(name: str) -> bool:
+    return name.lower().startswith(PASSED_PREFIXES) or name.lower().endswith(PASSED_SUFFIXES)
+
+
 @dataclass
 class Listing:
     files: dict[Path, Found] = field(default_factory=dict)
     listed: dict[Path, tuple[str, bool]] = field(default_factory=dict)  # each folder's device, and whether it is empty
     failed: set[Path] = field(default_factory=set)
+    identities: dict[Path, str] = field(default_factory=dict)  # what the system knows each by, whatever its name
     steps: int = 0
+
+    def identify(self, path: Path, stat: os.stat_result) -> None:
+        if stat.st_ino:
+            self.identities[path] = f"{S_IFMT(stat.st_mode)}:{stat.st_dev}:{stat.st_ino}"
+
+    def include(self, other: Listing) -> None:
+        self.files |= other.files
+        self.listed |= other.listed
+        self.identities |= other.identities
 
     def shows_deleted(self, root: Path, path: Path, device: str | None) -> bool:
         """Whether a file that was not found is known to be gone. Nothing is, under a root that has itself gone."""
@@ -92,20 +113,21 @@ def _walk(root: Path, passed: Collection[Path], listing: Listing) -> None:
     while folders:
         device, entries = _list(folders.pop(), listing)
         for entry in entries:
-            name = entry.name.lower()
-            if not (name.startswith(PASSED_PREFIXES) or name.endswith(PASSED_SUFFIXES) or Path(entry.path) in passed):
+            if not (is_passed_over(entry.name) or Path(entry.path) in passed):
                 folders += _note(entry, device, listing)
 
 
 def _list(folder: Path, listing: Listing) -> tuple[str, list[os.DirEntry[str]]]:
     try:
-        device = str(folder.stat().st_dev)
+        stat = folder.stat()
         with os.scandir(folder) as scanned:
             entries = list(scanned)
     except OSError:
         listing.failed.add(folder)
         return "", []
+    device = str(stat.st_dev)
     listing.listed[folder] = device, not entries
+    listing.identify(folder, stat)
     return device, entries
 
 
@@ -125,6 +147,8 @@ def _note(entry: os.DirEntry[str], device: str, listing: Listing) -> list[Path]:
             stat = path.stat()
             target = path.resolve() if entry.is_symlink() else None
             listing.files[path] = Found(path, stamp_of(stat), stat.st_mtime, device, size=stat.st_size, target=target)
+            if not target:
+                listing.identify(path, stat)
     except FileNotFoundError:
         pass
     except OSError:

@@ -41,6 +41,11 @@ def create_places(db: Database) -> None:
 
 
 @PEOPLE()
+def create_identities(db: Database) -> None:
+    db.execute("CREATE TABLE identities (path TEXT PRIMARY KEY, identity TEXT NOT NULL UNIQUE)")
+
+
+@PEOPLE()
 def create_teachings(db: Database) -> None:
     taught = {"key": str, "taught_by": str, "taught_at": str}
     db.table("taught_words").create({**taught, "word": str, "meaning": str}, pk="key")

@@ -11,7 +11,9 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from local_tools.library.database import SharedDatabase
 from local_tools.library.places import Places
+from local_tools.library.renames import follow_marks
 from local_tools.library.scanning import Found, Listing, Scanner
 from local_tools.library.shelf import Reason
 from local_tools.library.status import timestamp
@@ -23,9 +25,11 @@ Row = dict[str, Any]
 class Survey:
     """`version` is the readers'. A file that failed for one of the `retried` reasons is read again unchanged."""
 
-    places: Places
+    people: SharedDatabase
     version: str
     retried: Collection[Reason]
+    places: Places = field(init=False)
+    newly_restricted: list[Path] = field(default_factory=list)
     changed: list[Found] = field(default_factory=list)
     deleted: dict[int, Path] = field(default_factory=dict)
     locked: set[Found] = field(default_factory=set)  # of the changed: those that would not open last time
@@ -36,6 +40,7 @@ class Survey:
         self, db: Database, under: Collection[Path] | None, scanner: Scanner, home: Path, stop: threading.Event
     ) -> None:
         """Look `under` these paths, or everywhere. A folder that was never looked at is always taken too."""
+        self.places = Places.load(self.people.db)
         known: dict[Path | None, dict[Path, Row]] = defaultdict(dict)
         for row in db.query(
             "SELECT id, path, state, restricted, digest, stamp, version, device, reason, unreachable, stale_since,"
@@ -45,9 +50,17 @@ class Survey:
             known[self.places.root_of(path)][path] = row
         seen = dict(db.execute("SELECT path, seen_at FROM sightings").fetchall())
         passed = self.places.watched | self.places.removed | {home}
+        listings, everything = {}, Listing()
         for root in sorted(self.places.watched):
             if under is None or str(root) not in seen or any(map(root.is_relative_to, under)):
-                self._compare(root, scanner.scan(root, passed, stop), known[root], seen.get(str(root)))
+                listings[root] = scanner.scan(root, passed, stop)
+                everything.include(listings[root])
+        stamps = {path: row["stamp"] for rows in known.values() for path, row in rows.items()}
+        self.newly_restricted = follow_marks(self.people, everything, stamps)
+        if self.newly_restricted:
+            self.places = Places.load(self.people.db)
+        for root, listing in listings.items():
+            self._compare(root, listing, known[root], seen.get(str(root)))
         answering = {path for rows in known.values() for path, row in rows.items() if row["digest"]}
         self.changed.sort(key=lambda found: found.path not in answering)  # stale content goes first
 

@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from local_tools.library.errors import LibraryError, Stopped, worded
+from local_tools.library.keeper import ALWAYS_RETRIED
+from local_tools.library.scanning import is_passed_over
 from local_tools.library.status import Report
 from local_tools.library.turns import AnyEvent
 
@@ -53,15 +55,18 @@ class Watcher:
             thread.join(timeout=30)
 
     def _look(self) -> None:
-        first, copied = True, time.monotonic()
+        first, copied, retried = True, time.monotonic(), ALWAYS_RETRIED
         while not self._stop.is_set():
             self._look_now.clear()
-            went_well = self._attempt(partial(self._keeper.catch_up, None, self._report, self._stop, patient=not first))
+            look = partial(self._keeper.catch_up, None, self._report, self._stop, patient=not first, retried=retried)
+            went_well, retried = self._attempt(look), ALWAYS_RETRIED
             if first:
                 self._deepen_now.set()
             self._attempt(self._follow_roots)
             if first or time.monotonic() - copied > COPY_SECONDS:
-                self._library.copies.keep()
+                self._attempt(self._library.copies.keep)
+                if not first:  # a reader may have died through no fault of its file
+                    retried = (*ALWAYS_RETRIED, "crashed")
                 first, copied = False, time.monotonic()
             self._stop.wait(LEAST_REST_PER_LOOK * self._keeper.look_seconds)
             rest = max(LOOK_SECONDS, REST_PER_LOOK * self._keeper.look_seconds)
@@ -106,7 +111,7 @@ class Watcher:
             import watchfiles
 
             try:
-                for _ in watchfiles.watch(
+                for changes in watchfiles.watch(
                     *self._roots,
                     watch_filter=lambda _, path: not self._is_own(Path(path)),
                     stop_event=AnyEvent(self._stop, self._listen_again),
@@ -114,6 +119,8 @@ class Watcher:
                     force_polling=False,
                     ignore_permission_denied=True,
                 ):
+                    paths = (Path(path) for _, path in changes)
+                    self._keeper.noticed |= {path: time.monotonic() for path in paths if not is_passed_over(path.name)}
                     self.look_now()
             except (OSError, RuntimeError) as error:
                 log.info("No notices of change: %s", error)
