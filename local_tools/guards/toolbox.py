@@ -40,6 +40,12 @@ def built_in_tools() -> tuple[Tool, ...]:
     return tuple(tools)
 
 
+def is_disabled(people: SharedDatabase, name: str) -> bool:
+    """For a built-in tool that is reached from inside another."""
+    tools = people.db.table("tools")
+    return tools.exists() and tools.count_where("name = ? and not enabled", [name]) > 0
+
+
 class UnknownTool(LookupError):
     pass
 

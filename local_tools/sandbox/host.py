@@ -9,6 +9,7 @@ from typing import Any
 
 from local_tools.answer import Answer, Chart, Series, Status
 from local_tools.context import ToolContext
+from local_tools.guards.toolbox import is_disabled
 from local_tools.language import units
 from local_tools.sandbox.values import Value, value_of
 
@@ -41,6 +42,8 @@ class Host:
     def ask_tables(self, question: str) -> Value:
         from local_tools.tables.tools import ask_tables
 
+        if is_disabled(self._ctx.library.people, "ask_tables"):
+            raise ValueError("an administrator has disabled ask_tables")
         if not isinstance(question, str) or len(question) > self._ctx.limits.question_characters:
             raise ValueError("ask_tables takes one short question")
         return self.take(ask_tables(self._ctx, question))

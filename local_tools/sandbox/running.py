@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
+import psutil
 from pydantic_monty import CollectString, Monty, MontyCrashedError, MontyError, ResourceLimits
 
 from local_tools.limits import Limits
@@ -13,6 +16,7 @@ from local_tools.registry import Correctable
 
 MOST_OUTPUT_CHARACTERS = 200_000
 MOST_HOST_CALLS = 1000
+_GLANCE_SECONDS = 0.03
 
 # `amount` and `percent` change nothing: they say how a figure is to be shown.
 _PRELUDE = """
@@ -29,7 +33,7 @@ __value
 """
 
 
-def run(program: ast.Module, names: Mapping[str, Any], limits: Limits) -> tuple[Any, str]:
+def run(program: ast.Module, names: Mapping[str, Any], limits: Limits, stop: threading.Event) -> tuple[Any, str]:
     """The value of the program's last expression, and what it printed."""
     bounds = ResourceLimits(
         max_feed_duration_secs=limits.python_seconds,
@@ -39,11 +43,35 @@ def run(program: ast.Module, names: Mapping[str, Any], limits: Limits) -> tuple[
     )
     printed = CollectString(MOST_OUTPUT_CHARACTERS)
     try:
-        with Monty(max_processes=1, min_processes=0) as pool, pool.checkout(limits=bounds) as session:
+        with (
+            Monty(max_processes=1, min_processes=0) as pool,
+            pool.checkout(limits=bounds) as session,
+            _killed_on(stop, session.worker_pid),
+        ):
             code = _PRELUDE + _keeping_last_value(program) + _RESULT
             return session.feed_run(code, external_lookup=dict(names), print_callback=printed), printed.output
     except MontyError as error:
-        raise Correctable(_explained(error, limits)) from None
+        raise Correctable("The program was stopped." if stop.is_set() else _explained(error, limits)) from None
+
+
+@contextmanager
+def _killed_on(stop: threading.Event, pid: int | None) -> Iterator[None]:
+    """Monty cannot be interrupted, but takes the death of its process as a crash."""
+    assert pid, "Monty has no process"
+    process, ended = psutil.Process(pid), threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(_GLANCE_SECONDS):
+            if stop.is_set():
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+                return
+
+    threading.Thread(target=watch, name="sandbox-stop", daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 def _keeping_last_value(program: ast.Module) -> str:

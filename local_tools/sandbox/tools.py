@@ -29,7 +29,7 @@ def run_python(ctx: ToolContext, code: str) -> Answer:
         results = {name: host.take(answer) for name, answer in ctx.results.items() if name in named}
     except ValueError as error:
         raise Correctable(f"An earlier result cannot be used: {str(error)[:300]}") from None
-    value, printed = run(program, {**host.functions(), **results}, ctx.limits)
+    value, printed = run(program, {**host.functions(), **results}, ctx.limits, ctx.stop)
     return answer_of(program, value, printed, host, ctx)
 
 

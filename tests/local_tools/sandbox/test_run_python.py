@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 from datetime import datetime
 
@@ -5,6 +6,8 @@ import pytest
 
 from local_tools.answer import Answer, ResultTable, Source, Status
 from local_tools.context import ToolContext
+from local_tools.guards.toolbox import Toolbox
+from local_tools.library.library import Library
 from local_tools.limits import Limits
 from local_tools.registry import Correctable
 from local_tools.sandbox import checking
@@ -110,3 +113,19 @@ def test_monty_itself_reads_no_file(tmp_path, monkeypatch):
     monkeypatch.setattr(checking, "REFUSED", frozenset())
     with pytest.raises(Correctable, match="failed with"):
         run_python(CTX, f"open({str(tmp_path / 'notes.txt')!r}).read()")
+
+
+def test_stop_ends_a_running_program():
+    ctx = ToolContext(
+        None, None, None, datetime(2026, 7, 15), "en", limits=Limits().model_copy(update={"python_seconds": 900})
+    )
+    threading.Timer(0.3, ctx.stop.set).start()
+    with pytest.raises(Correctable, match="stopped"):
+        run_python(ctx, "while True: pass")
+
+
+def test_a_disabled_tool_is_disabled_inside_a_program(tmp_path):
+    with Library(tmp_path, None) as library:
+        Toolbox(library.people, tmp_path / "plugins").enable("ask_tables", False)
+        with pytest.raises(Correctable, match="disabled ask_tables"):
+            run_python(ToolContext(library, None, None, datetime(2026, 7, 15), "en"), "ask_tables('total output')")
