@@ -11,8 +11,8 @@ from desktop_app.engine.link import Link
 from desktop_app.launch import serve_command
 from desktop_app.protocol import encode, events, read_event, requests
 
-PATIENCE = 120
-UNHURRIED = {"limits.tool_seconds": PATIENCE, "limits.question_seconds": PATIENCE}
+PATIENCE = float(os.environ.get("TEST_PATIENCE", 120))
+UNHURRIED = {"limits.tool_seconds": 120, "limits.question_seconds": 120}
 
 
 def configure(home, values=None):
