@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from local_tools.tables.sheets.cells import DATE, NUMBERS, TEXTS, text_of
 from local_tools.tables.sheets.context import Context, periods_in
@@ -40,6 +40,7 @@ def axes_of(columns: list[Series], context: Context, keys: Mapping[str, str]) ->
     """
     slots = [_slot(series, keys) for series in columns]
     _day_as_shift(slots)
+    _hours_as_shifts(slots)
     _things_alike(slots)
     _date_bare_numbers(slots, context)
     spread = Counter(axis for axis, _ in {pair for slot in slots for pair in slot.at.items()})
@@ -122,8 +123,25 @@ def _day_as_shift(slots: list[Slot]) -> None:
     """Beside "Night", "Day" is a shift."""
     if any("shift" in slot.at for slot in slots):
         for slot in slots[1:]:
-            if slot.rest and "shift" not in slot.at and is_word("day_shift", text_of(slot.rest[-1])):
-                slot.at["shift"] = slot.rest.pop()
+            named = [level for level in slot.rest if is_word("other_shift", text_of(level))]
+            if named and "shift" not in slot.at and slot.series.mostly(NUMBERS):
+                slot.at["shift"] = named[-1]
+                slot.rest.remove(named[-1])
+
+
+def _hours_as_shifts(slots: list[Slot]) -> None:
+    """6-2, 2-10 and 10-6 go round the clock, as dates do not."""
+    spans = [
+        (slot, level, found)
+        for slot in slots
+        for level in slot.series.levels
+        if (found := pattern("shift_hours").fullmatch(text_of(level)))
+    ]
+    starts, ends = ({int(found[side]) for _, _, found in spans} for side in (1, 2))
+    if starts == ends and 1 < len(starts) <= 3 and all(found[1] != found[2] for _, _, found in spans):
+        for slot, level, _ in spans:
+            other = _slot(replace(slot.series, levels=[one for one in slot.series.levels if one != level]), {})
+            slot.at, slot.rest = other.at | {"shift": level}, other.rest
 
 
 def _things_alike(slots: list[Slot]) -> None:

@@ -23,6 +23,7 @@ from local_tools.tables.sheets.filling import fill_down, fill_from_headings, fil
 from local_tools.tables.sheets.frame import Frame, Series
 from local_tools.tables.sheets.outline import Outline
 from local_tools.tables.sheets.totals import Totals
+from local_tools.tables.sheets.wholes import wholes_in
 from local_tools.tables.sheets.words import dimension_headed, has, is_word
 
 MOST_FOOTER_ROWS = 12
@@ -60,6 +61,10 @@ def frame_of(block: Block) -> Frame:
     else:
         for row in lone:
             others["unfilled" if places(outline.shapes[row], VALUES) else "note"].append(row)
+    if wholes := wholes_in(columns):
+        others["total"] = [*totals.found, *(rows[at] for at in wholes)]
+        kept = [at for at in range(len(rows)) if at not in wholes]
+        columns, rows[:] = [series.only(kept) for series in columns], [rows[at] for at in kept]
     skipped = {reason: found for reason, found in others.items() if found and reason != "blank"}
     return Frame(columns, rows, skipped, unequal=list(totals.disagreements()))
 

@@ -20,6 +20,7 @@ from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.frame import SAMPLE, Frame, Series, sample_of
 from local_tools.tables.sheets.grid import Grid, Raw
 from local_tools.tables.sheets.headers import Header, header_of
+from local_tools.tables.sheets.orders import order_by_intervals, settled
 from local_tools.tables.sheets.parts import MOST_SPELLINGS, UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
 from local_tools.tables.sheets.words import ends_with, has, is_never_summed, is_word, pattern
@@ -51,7 +52,9 @@ class Typist:
         for series, typed in pairs:
             if typed.column.role is Role.NUMBER:
                 self._settle_percent(series, typed, numbers)
-        return [typed for _, typed in pairs]
+        columns = [typed for _, typed in pairs]
+        _settle_order(columns)
+        return columns
 
     def _typed(self, series: Series) -> Typed | None:
         header = header_of(series.levels)
@@ -200,6 +203,18 @@ class Typist:
         if shown or max(sizes) > 1:
             return not shown
         return typed.column.unit == "%" and (shown is False or median(sizes) > 0.1)
+
+
+def _settle_order(columns: list[Typed]) -> None:
+    dates = [typed for typed in columns if typed.column.role is Role.DATE]
+    doubted = [typed for typed in dates if typed.column.doubt]
+    numbers = [typed.values for typed in columns if typed.column.role is Role.NUMBER]
+    if doubted and (order := order_by_intervals([typed.values for typed in dates], numbers)):
+        for typed in doubted:
+            typed.values = [day and settled(str(day), order == "month") for day in typed.values]
+            days = {str(day)[:10] for day in typed.values if day}
+            facts = {"order": order, "doubt": None, "low": min(days), "high": max(days)}
+            typed.column = typed.column.model_copy(update=facts)
 
 
 def _made(header: Header, role: Role, values: list[Value], **facts: Any) -> Typed:

@@ -19,7 +19,7 @@ _PERIODS = [
     for form in (stamps.SURE[0], _MONTH_RANGE, *stamps.SURE[1:], *stamps.COMPACT, _YEAR, r"(?P<day>\d\d?)日(?!报)")
 ]
 _VERSION = pattern("version")
-_SEPARATORS = re.compile(r"\s+[-–—|]\s+|\s{2,}|[:：]")
+SEPARATORS = re.compile(r"\s+[-–—|]\s+|\s{2,}|[:：]")
 _NOT_LABELS = ("sign_off", "as_of", "date", "unit", "form_number", "total", "statistic")
 _NUMBERED_THING = re.compile(rf"(?:{finder('thing').pattern})[ _#-]?\d\d?(?=[ _-]+(?:[a-z]|20\d\d))", re.IGNORECASE)
 _BARRIER = "\x00"
@@ -47,15 +47,24 @@ def periods_in(text: str) -> tuple[list[Stamp], str]:
     return [stamp for _, stamp in sorted(found, key=lambda pair: pair[0])], rest
 
 
+def without_asides(title: str) -> str:
+    """A title less its note of the unit and the "as of" before its date. A line that is only a note stays."""
+    found = pattern("aside").search(title)
+    head = title[: found.start()] if found else ""
+    is_title = any(has(kind, head) for kind in ("paperwork", "register", "measure", "level")) or len(head) > 8
+    return pattern("aside").sub(" ", title).strip() if is_title else title
+
+
 def subject_of(text: str) -> str:
     """A name less its dates and whatever only tells one copy from another."""
+    text = pattern("aside").sub(" ", pattern("enumerator").sub("", text))
     rest = finder("filler").sub(
         " ", _VERSION.sub(" ", pattern("week_of").sub(" ", periods_in(text)[1].replace("_", " ")))
     )
-    return _trimmed(_VERSION.sub(" ", rest))
+    return trimmed(_VERSION.sub(" ", rest))
 
 
-def _trimmed(text: str) -> str:
+def trimmed(text: str) -> str:
     rest = " ".join(re.sub(r"\(\s*\)", " ", text).split()).strip(_EDGES)
     return "(" * (rest.count("(") < rest.count(")")) + rest + ")" * (rest.count("(") > rest.count(")"))
 
@@ -85,7 +94,8 @@ class Context:
     @cached_property
     def headlines(self) -> list[str]:
         """The titles that are not notes."""
-        return [line for line in self.titles if not re.search("[:：]", line[:14]) and not has("as_of", line[:8])]
+        lines = map(without_asides, self.titles)
+        return [line for line in lines if not re.search("[:：]", line[:14]) and not has("as_of", line[:8])]
 
     @cached_property
     def as_of(self) -> Stamp:
@@ -191,13 +201,15 @@ class Context:
         subject = subject_of(text)
         for _, value in self.dimensions.values():
             subject = re.sub(re.escape(value), " ", subject, flags=re.IGNORECASE)
-        return _trimmed(pattern("quarter").sub(" ", subject))
+        if "week" in self.dimensions:  # "Wk 23" on the tab, "week 23" in the title
+            subject = pattern("week").sub(" ", subject)
+        return trimmed(pattern("quarter").sub(" ", subject))
 
     @cached_property
     def subjects(self) -> list[str]:
         """What the table is about, by its title, its sheet and its file."""
         lines = [pattern("company").sub("", line) for line in self.headlines if len(line) < 120]
-        parts = [[self.without_dimensions(part) for part in _SEPARATORS.split(line)] for line in lines]
+        parts = [[self.without_dimensions(part) for part in SEPARATORS.split(line)] for line in lines]
         titles = [_most_telling(kept) for line in parts if (kept := [part for part in line if _is_name(part)])]
         names = [
             *(sorted(titles, key=lambda title: not _is_telling(title))[:1] if self.alone else titles[::-1][:2]),
@@ -233,4 +245,4 @@ def measure_in(subject: str) -> str:
     """What a table of one quantity measures: "Monthly Gas Use by Area" measures "Gas Use"."""
     rest = finder("paperwork").sub(" ", pattern("breakdown").sub(" ", split_unit(subject)[0]))
     rest = pattern("breakdown").sub(" ", rest)
-    return _trimmed(rest)
+    return trimmed(rest)

@@ -150,11 +150,29 @@ def _order(found: Iterable[Stamp], header: str, context: Context) -> Order:
         and (len(unsettled) > 1 or context.period.month)
     ):
         return "day" if day_first > month_first else "month"
+    if order_nearby := _order_by_neighbours(stamps):
+        return order_nearby
     # A log that is in order one way, and jumps about the other.
     as_read = [stamp[:3] for stamp in stamps if stamp.year and stamp.day]
     swapped = [(s.swapped() if s.order == "either" else s)[:3] for s in stamps if s.year and s.day]
     in_order = [days in (sorted(days), sorted(days, reverse=True)) for days in (as_read, swapped)]
     return "" if len(as_read) < 5 or in_order[0] == in_order[1] else "day" if in_order[0] else "month"
+
+
+def _order_by_neighbours(stamps: list[Stamp]) -> Order:
+    """Read one way, every unsettled date is within days of a sure one in the next row; read the other, none is."""
+
+    def is_near(stamp: Stamp, at: int) -> bool:
+        beside = [other for other in stamps[max(0, at - 1) : at + 2] if other.order != "either" and other.day]
+        days = [(one.year or 0) * 372 + (one.month or 0) * 31 + (one.day or 0) for one in (stamp, *beside)]
+        return any(abs(day - days[0]) <= 7 for day in days[1:])
+
+    unsettled = [(at, stamp) for at, stamp in enumerate(stamps) if stamp.order == "either"]
+    day = sum(is_near(stamp, at) for at, stamp in unsettled)
+    month = sum(is_near(stamp.swapped(), at) for at, stamp in unsettled)
+    if min(day, month) or max(day, month) < max(2, len(unsettled) / 2):
+        return ""
+    return "day" if day else "month"
 
 
 def _completed(cells: list[Raw], stamps: dict[Raw, Stamp], context: Context) -> list[Stamp | None]:

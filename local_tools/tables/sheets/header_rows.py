@@ -34,7 +34,7 @@ def mark_axes(area: Area) -> None:
             continue
         if amid_records and shape == shapes[row - 1] and (len(shape) < 13 or DATE in shape):
             continue
-        if _is_axis(area, row) or (not amid_records and _is_mixed_header(area, row)):
+        if _is_axis(area, row) or (not amid_records and (_is_mixed_header(area, row) or _lists_sizes(area, row))):
             for marked in (row, row - 1) if row and _holds_only_periods(area, row - 1) else (row,):
                 area.axes.add(marked)
                 shapes[marked] = "".join(TEXT if kind in VALUES else kind for kind in shapes[marked])
@@ -117,6 +117,21 @@ def _is_mixed_header(area: Area, row: int) -> bool:
     words, periods = places(area.shapes[row], TEXTS), places(area.shapes[row], VALUES)
     whole = area.filled(row) >= area.filled(row + 1)
     return whole and periods <= numeric and bool(words & numeric) and not _is_named(area, row - 1, sorted(numeric))
+
+
+def _lists_sizes(area: Area, row: int) -> bool:
+    """Sizes, grades or other numbers that name the columns under a heading, with no label of their own."""
+    if not 0 < row < area.height - 1 or is_note(area.shapes[row - 1]) or not area.filled(row - 1):
+        return False
+    filled, above = area.filled(row), area.filled(row - 1)
+    below = next((places(shape) for shape in area.shapes[row + 1 : row + 4] if is_record(shape)), None)
+    if not below or min(filled) <= min(below) or TOTAL in area.shapes[row]:
+        return False
+    spans = {at: area.merge_at.get((row - 1, at)) for at in range(area.width)}
+    if any(span and span.bottom >= row for span in spans.values()):
+        return True
+    # A heading stands over the first of its columns, and the rest have no other name.
+    return len(above) > 1 and all(at not in above or (at + 1 in filled and at + 1 not in above) for at in filled)
 
 
 def _is_named(area: Area, row: int, columns: list[int]) -> bool:

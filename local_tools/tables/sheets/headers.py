@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from local_tools.language.units import unit_of
 from local_tools.tables.sheets.area import LONGEST_TITLE, Block
-from local_tools.tables.sheets.cells import is_blank, is_unit, text_of
+from local_tools.tables.sheets.cells import amount_of, is_blank, is_unit, text_of
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.words import (
     dimension_in,
@@ -75,7 +75,9 @@ def _only_unit(text: str) -> bool:
 def _are_units(texts: list[str], above: list[Raw]) -> bool:
     """Whether a header's last row gives units. A, B and C, or Min and Max, are names."""
     own = [text for text in texts if text not in map(text_of, above)]
-    lettered = all(len(text) == 1 and text.isupper() for text in own) or all(map(is_weekday, own))
+    lettered = all(len(text) == 1 and text.isupper() for text in own) or (
+        len(set(own)) > 1 and all(map(is_weekday, own))
+    )
     return not lettered and sum(map(_only_unit, own)) > len(own) * 0.6
 
 
@@ -100,6 +102,8 @@ def header_of(levels: list[Raw]) -> Header:
         return Header("", "")
     names, units = zip(*map(split_unit, texts), strict=True)
     heading, unit = " ".join(names[:-1]), next(filter(None, reversed(units)), None)
+    if amount_of(names[-1]):  # the unit just above a size is the size's own
+        unit = next(filter(None, units), None)
     if both := _TWO_LANGUAGES.fullmatch(split_unit(names[-1])[0]):
         name, other = filter(None, both.groups())
         return Header(name, name, heading, unit, (other,))
@@ -115,8 +119,11 @@ def split_unit(text: str) -> tuple[str, str | None]:
         counted = (
             pattern("counted").fullmatch(unit) and not is_word("day_shift", unit) and not dimension_in(unit + "班")
         )
-        if (counted or _looks_like_unit(unit)) and not (plain(unit) == "min" and has("level", text)):
+        rare = is_word("gauge_unit", unit) or is_word("bulk_unit", unit)
+        if (counted or rare or _looks_like_unit(unit)) and not (plain(unit) == "min" and has("level", text)):
             return (text[: found.start()] + text[found.end() :]).strip() or text, unit
+    if amount_of(text):  # a size, such as "25 kg" over a count of bags
+        return text, None
     if _MONEY.match(text) or (is_unit(text) and (not text.isalpha() or _is_plain_unit(text))):
         return text, text if "/" in text or is_unit(text) else text[0]
     if text.startswith("%"):
@@ -171,6 +178,10 @@ def _unit_within(text: str) -> str | None:
     words = re.findall(r"^[A-Za-z]+(?=[ _])", text) or re.findall(r"(?=(..)数?$)", text)
     for word in words:
         unit = unit_of(word)
-        if unit and unit.dimension in ("time", "energy", "mass") and (not word.isascii() or _is_spelt_out(word)):
+        if (
+            unit
+            and unit.dimension in ("time", "energy", "mass")
+            and (not word.isascii() or _is_spelt_out(word) or word.lower() == "hrs")
+        ):
             return None if is_never_summed(text) else word
     return None

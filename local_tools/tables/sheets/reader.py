@@ -15,7 +15,7 @@ from local_tools.tables.sheets.area import Block
 from local_tools.tables.sheets.body import frame_of
 from local_tools.tables.sheets.cells import text_of
 from local_tools.tables.sheets.columns import Typed, Typist
-from local_tools.tables.sheets.context import Context, periods_in
+from local_tools.tables.sheets.context import Context, periods_in, without_asides
 from local_tools.tables.sheets.durations import duration_between
 from local_tools.tables.sheets.frame import Frame
 from local_tools.tables.sheets.grid import Grid, Raw, columns_of
@@ -164,11 +164,12 @@ def _typed(frame: Frame, context: Context, grid: Grid, language: Language) -> Fo
         return None
     _name_the_nameless(columns, language)
     columns += duration_between(columns, context, language)
+    lines = [without_asides(line)[:200] for line in context.titles]
     part = Part(
         sheet=grid.name,
         hidden=grid.hidden,
         subjects=tuple(context.subjects),
-        titles=tuple(dict.fromkeys(filter(None, (context.file, context.sheet, *(t[:200] for t in context.titles))))),
+        titles=tuple(dict.fromkeys(filter(None, (context.file, context.sheet, *lines)))),
         period=_period(context, columns),
         facets=tuple(_facets(context, columns, language)),
         columns=tuple(typed.column for typed in columns),

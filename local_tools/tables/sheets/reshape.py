@@ -23,11 +23,12 @@ def reshaped(frame: Frame, context: Context, language: Language, keys: Mapping[s
     frame = _with_shift_apart(_with_whole_dates(_folded(frame), language), language)
     axes, across = axes_of(frame.columns, context, keys)
     if not across:
-        return [frame]
+        return [_with_days_down_dated(frame, context, language)]
     long, *rest = unpivoted(frame, axes, across, context, language, keys)
     long = _with_whole_dates(long, language)
     if "weekday" in axes:
-        long = _with_weekdays_dated(long, context, language)
+        weekdays = next(series for series in long.columns if series.name == implied_name("weekday", language))
+        long = _with_weekdays_dated(long, weekdays, context, language)
     return [pivoted(long), *rest]
 
 
@@ -102,9 +103,19 @@ def _date_and_shift(cell: Raw) -> tuple[Raw, Raw]:
     return (text[: found.start()], found[1]) if found and stamp_of(text[: found.start()]) else (None, None)
 
 
-def _with_weekdays_dated(frame: Frame, context: Context, language: Language) -> Frame:
-    """Monday to Sunday across get their dates from the week that a column or the title gives."""
-    weekdays = next(series for series in frame.columns if series.name == implied_name("weekday", language))
+def _with_days_down_dated(frame: Frame, context: Context, language: Language) -> Frame:
+    """A week's sheet that names its days and dates only the week."""
+    names = " ".join((context.sheet, *context.titles, context.file))
+    if not has("weekly", names) or any(series.mostly(DATE) for series in frame.columns):
+        return frame
+    for series in frame.columns[:3]:
+        if all(pattern("weekday").fullmatch(text_of(cell)) for cell in series.cells):
+            return _with_weekdays_dated(frame, series, context, language)
+    return frame
+
+
+def _with_weekdays_dated(frame: Frame, weekdays: Series, context: Context, language: Language) -> Frame:
+    """Monday to Sunday get their dates from the week that a column or the title gives."""
     weeks = next((series for series in frame.columns if series.repeated and series.mostly(DATE)), None)
     period = context.period
     given: list[Raw] = weeks.cells if weeks else [spelt(*period[:3]) if period.day else None] * len(frame.rows)

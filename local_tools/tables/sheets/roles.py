@@ -51,6 +51,8 @@ def is_identifier(name: str, numbers: Sequence[float]) -> bool:
 def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[float]) -> bool:
     if (unit and (unit == "%" or pattern("per").search(unit))) or is_never_summed(name):
         return False
+    if unit and is_word("gauge_unit", unit):
+        return False
     if set(numbers) <= {0, 1}:
         return True
     if not unit and all(number == int(number) and 1900 < number < 2100 for number in numbers):
@@ -64,12 +66,14 @@ def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[flo
             return True
     if _is_counter(numbers):
         return False
+    if unit and is_word("bulk_unit", unit):
+        return True
     if known:
         return known.dimension in _SUMMED_DIMENSIONS and known.symbol not in _FINE_UNITS
-    if any("reading" in glossary().broader(concept) for concept in glossary().concepts(name)):
-        return False
     # Measurements cluster around a value; amounts vary widely or are whole.
     whole = all(number == int(number) for number in numbers)
+    if any("reading" in glossary().broader(concept) for concept in glossary().concepts(name)):
+        return whole and pstdev(numbers) > abs(fmean(numbers)) * 0.25  # "Strokes" may be a length or a count
     return whole or len(numbers) < 3 or pstdev(numbers) > abs(fmean(numbers)) * 0.15
 
 

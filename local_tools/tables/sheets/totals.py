@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from local_tools.tables.sheets.area import is_record, places
-from local_tools.tables.sheets.cells import STATISTIC, TEXTS, TOTAL, amount_of
+from local_tools.tables.sheets.cells import STATISTIC, TEXT, TEXTS, TOTAL, amount_of
 from local_tools.tables.sheets.outline import Outline
 from local_tools.tables.sheets.words import dimension_in, has, is_never_summed, is_word
 
@@ -85,7 +85,8 @@ class Totals:
             return bool(lacking or misplaced) or (alone and ((closing and exact) or self._sums_above(row) > 0))
         if misplaced:
             text = outline.area.text(row, min(misplaced))
-            return bool(dimension_in(text)) or has("limit", text) or text.startswith("*") or self._sums_above(row) > 0
+            named = bool(dimension_in(text)) or has("limit", text) or text.startswith("*")
+            return named or self._sums_above(row, least=1 if self.found and alone else 2) > 0
         last = row == outline.body.stop - 1
         if filled.isdisjoint(outline.labels):
             if last and lacking and (len(lacking) > 1 or self._exceeds(row)):
@@ -155,15 +156,24 @@ class Totals:
         )
         return len(members) > (not self.found) and agreeing * 2 > len(written)
 
+    def _alike(self, row: int) -> list[int]:
+        """The records of the one measure or group that a total names beside its word."""
+        area, shape = self.outline.area, self.outline.shapes[row]
+        names = {at: area.text(row, at) for at in places(shape, TEXT).intersection(self.outline.leading)}
+        records = self.records if names else []
+        return [other for other in records if all(area.text(other, at) == name for at, name in names.items())]
+
     def disagreements(self) -> Iterator[tuple[int, str, float, float]]:
         """Where the sheet's last total is not the sum of the records that were read."""
         outline = self.outline
         for row in [row for row in self.found if TOTAL in outline.shapes[row]][-1:]:
+            alike = self._alike(row)
             for at in self._summed:
                 written, name = outline.number(row, at), outline.names[at]
                 largest = max((abs(outline.number(other, at)) for other in self.records[-200:]), default=0)
                 if abs(written) <= largest:
                     continue
                 sums = [total for total, _ in self._sums(row, at)]
+                sums += [sum(outline.number(other, at) for other in alike)] * bool(alike)
                 if sums and not any(math.isclose(total, written, rel_tol=1e-4, abs_tol=0.51) for total in sums):
                     yield row, name, written, sums[-1]

@@ -88,8 +88,10 @@ def _beside(frame: Frame, across: list[Slot], dated: bool) -> tuple[list[Series]
     beside: list[Series] = []
     amounts: list[Series] = []
     for at, series in enumerate(frame.columns):
-        texts = [text_of(level) for level in series.levels]
+        texts = [_less_minutes(text_of(level)) for level in series.levels]
         if series in taken or (not any(series.cells) and not series.mostly(NUMBERS)):
+            continue
+        if dated and at > last and is_word("span", series.name) and series.mostly(NUMBERS):
             continue
         if not series.mostly(NUMBERS) or _is_key(series):
             beside.append(series)
@@ -102,6 +104,12 @@ def _beside(frame: Frame, across: list[Slot], dated: bool) -> tuple[list[Series]
         fixed = is_never_summed(series.name) or has("reading", series.name)
         (beside if fixed and at < last else amounts).append(series)
     return beside, amounts
+
+
+def _less_minutes(text: str) -> str:
+    """The "min" of "Downtime (min)" is no minimum."""
+    name, unit = split_unit(text)
+    return name if unit and has("statistic", unit) else text
 
 
 def _is_key(series: Series) -> bool:

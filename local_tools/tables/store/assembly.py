@@ -15,6 +15,7 @@ from local_tools.tables.sheets.cells import amount_of, text_of
 from local_tools.tables.sheets.columns import label_of
 from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.dates import read_dates
+from local_tools.tables.sheets.orders import settled
 from local_tools.tables.sheets.parts import UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
 from local_tools.tables.sheets.words import is_word, plain
@@ -125,7 +126,7 @@ class Assembly:
         source, target = member.columns[key], self.columns[key]
         if source.role is Role.DATE and source.doubt:
             swap = self._order(member, key) == "month"
-            values = _mapped(values, lambda day: _settled(str(day), swap))
+            values = _mapped(values, lambda day: settled(str(day), swap))
         if source.role is not target.role:
             values = _recast(values, source, target)
         if target.role is Role.LABEL and self.spelling:
@@ -220,12 +221,6 @@ def _commonest(columns: list[PartColumn], trait: Callable[[PartColumn], object])
 def _mapped(values: list[Value], change: Callable[[str | float], Value]) -> list[Value]:
     changed: dict[Value, Value] = {value: change(value) for value in set(values) if value is not None}
     return list(map(changed.get, values))
-
-
-def _settled(day: str, swap: bool) -> str:
-    if not day.startswith(UNSETTLED):
-        return day
-    return f"{day[1:5]}-{day[9:11]}-{day[6:8]}{day[11:]}" if swap else day[1:]
 
 
 def _recast(values: list[Value], source: PartColumn, target: Column) -> list[Value]:

@@ -38,7 +38,35 @@ def joins_between(tables: Sequence[Table], measure: Measure = lambda side, maste
                 join = Join(side[0].key, side[1].key, master[0].key, master[1].key)
                 if share > best.get((join.table, join.column, join.master), (0,))[0]:
                     best[join.table, join.column, join.master] = share, join
-    return tuple(join for _, join in best.values())
+    return _to_real_masters([join for _, join in best.values()], {table.key: table for table in tables})
+
+
+def _to_real_masters(joins: list[Join], tables: dict[str, Table]) -> tuple[Join, ...]:
+    """Of two lists of the same things, only the lesser points to the other. A schedule is no master beside them."""
+    standing = {key: _standing(table) for key, table in tables.items()}
+    masters: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for join in joins:
+        masters[join.table, join.column].add(join.master)
+
+    def is_kept(join: Join) -> bool:
+        onward = masters[join.master, join.master_column]
+        if join.table in onward:
+            return standing[join.table] < standing[join.master]
+        better = (standing[key] > standing[join.master] for key in onward & masters[join.table, join.column])
+        return not (_is_schedule(tables[join.master]) and any(better))
+
+    return tuple(filter(is_kept, joins))
+
+
+def _is_schedule(table: Table) -> bool:
+    due = any(column.role is Role.DATE and has("planned_date", column.name) for column in table.columns)
+    return has("schedule", table.name) or (due and not has("register", table.name))
+
+
+def _standing(table: Table) -> tuple[bool, bool, bool, int, int, str]:
+    """How much a list is the one that says what its things are."""
+    named = sum(column.role is Role.LABEL and column.distinct * 2 > table.rows for column in table.columns)
+    return table.date is None, not _is_schedule(table), has("register", table.name), named, table.rows, table.key
 
 
 def _shares(

@@ -65,7 +65,8 @@ def related(columns: Sequence[Column], samples: Mapping[str, Sequence[Any]]) -> 
 
 
 def _is_amount(column: Column, numbers: int) -> bool:
-    return numbers == 1 or has("level", column.name) or (column.additive and not has("duration", column.name))
+    stock = has("level", column.name) or is_word("stock_limit", column.name)
+    return numbers == 1 or stock or (column.additive and not has("duration", column.name))
 
 
 def record_date(columns: Sequence[Column], titles: Sequence[str], rows: int) -> str | None:

@@ -18,6 +18,7 @@ from local_tools.tables.sheets.words import is_word
 from local_tools.tables.store.assembly import Assembly
 from local_tools.tables.store.corrections import Change, Description, Saved, Target
 from local_tools.tables.store.entries import Entry, Listing
+from local_tools.tables.store.firm import firm_of, without_firm
 from local_tools.tables.store.grouping import Group, digest, groups_of
 from local_tools.tables.store.joining import Side, joins_between
 from local_tools.tables.store.members import Stored
@@ -42,7 +43,8 @@ class Settler:
                 released.update(dict.fromkeys(saved.target.places, saved.change.released))
         hidden = [part for part in parts if part.part.hidden and not released.get(part.place)]
         shown = [part for part in parts if not part.part.hidden or released.get(part.place)]
-        builder = _Builder(db, corrections, self._spelling(shown), _orders(parts), _headers(shown))
+        firm = firm_of(part for part in shown if not part.restricted)
+        builder = _Builder(db, corrections, self._spelling(shown), _orders(parts), _headers(shown), firm)
         everything = [builder.entry(group) for group in groups_of(shown)]
         workers = everything
         if any(part.restricted for part in shown):
@@ -120,9 +122,10 @@ class _Builder:
         spelling: dict[str, str],
         orders: dict[int, str],
         headers: dict[str, str],
+        firm: str,
     ) -> None:
         self.db, self.corrections, self.spelling, self.orders = db, corrections, spelling, orders
-        self.headers = headers
+        self.headers, self.firm = headers, firm
         self.recipes: dict[str, str] = dict(db.execute("SELECT key, recipe FROM sheet_tables").fetchall())
         self.made: dict[str, str] = {}
 
@@ -136,7 +139,9 @@ class _Builder:
         restricted = any(part.restricted for part in stored)
         spelling = dict(self._respelt(group))
         headers = {name: self.headers[name] for part in stored for name in _unheaded(part) if name in self.headers}
-        recipe = digest(VERSION, [part.id for part in stored], saved, sorted(spelling.items()), headers, group.kind)
+        recipe = digest(
+            VERSION, [part.id for part in stored], saved, sorted(spelling.items()), headers, group.kind, self.firm
+        )
         key = own_key + "_s" * restricted
         while self.made.setdefault(key, recipe) != recipe:
             key += "x"
@@ -150,7 +155,7 @@ class _Builder:
         assembly = Assembly(self.db, group, changes, spelling, self.orders, headers)
         preferred = [one.change.prefer for one in saved if one.change.prefer]
         description = Description(
-            table=assembly.build(key, preferred, answering=not hidden and not ignored),
+            table=without_firm(assembly.build(key, preferred, answering=not hidden and not ignored), self.firm),
             state="hidden" if hidden else "ignored" if ignored else "answering",
             restricted=restricted,
             sheets=places,
