@@ -15,6 +15,8 @@ from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from models.resources import return_freed_pages
+
 Samples = NDArray[np.float32]
 
 RATE = 16_000
@@ -26,7 +28,7 @@ _HOP = 160
 _SHORTEST_WINDOW, _TRAILING_SILENCE, _LONGEST_WINDOW = 8, 3, 30
 _TOKENS_A_SECOND = 9
 _MOST_HINT_TOKENS = 96
-_SCORED_TOGETHER = 4  # each text in a batch holds its own copy of the attention keys
+_SCORED_TOGETHER = 2  # each text in a batch holds its own copy of the attention keys
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,11 @@ class Recogniser:
         features = np.ascontiguousarray(self._spectrogram(padded)[None, :, : window // _HOP])
         encoded = self.whisper.encode(ctranslate2.StorageView.from_array(features))
         return Utterance(self, np.array(encoded), seconds)
+
+    def rest(self) -> None:
+        """Give back the working memory of the last recognition, which would otherwise be kept for the next."""
+        ctranslate2.clear_cpu_allocator_cache()
+        return_freed_pages()
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)

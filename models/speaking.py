@@ -12,6 +12,7 @@ import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from models import speaking_espeak as espeak
+from models.resources import return_freed_pages
 
 _LOUDEST = 0.95 * 32767
 _PAUSE_SECONDS = 0.12
@@ -48,6 +49,7 @@ class Speaker:
                 sentences = voice.phonemize(text.replace("[[", " "))  # which would open raw phonemes
             parts = [voice.phoneme_ids_to_audio(voice.phonemes_to_ids(each), _STEADY) for each in sentences if each]
             samples, rate = np.concatenate([np.zeros(0), *map(np.asarray, parts)]), voice.config.sample_rate
+            return_freed_pages()
         else:
             pcm, rate = espeak.synthesise(text, language)
             samples = np.frombuffer(pcm, np.int16).astype(np.float32)

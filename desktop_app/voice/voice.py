@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from desktop_app.voice.heard import Heard, no_question, too_long
 from local_tools.answer import Answer, Status
-from local_tools.language.normalise import LANGUAGES, Language
+from local_tools.language.normalise import Language
 
 if TYPE_CHECKING:
     from desktop_app.voice.listening import Listening
@@ -37,8 +37,7 @@ class Voice:
         from desktop_app.voice.understanding import prepare
 
         self._worker.submit(prepare, ctx).result()
-        for language in LANGUAGES:
-            self._models.speaking().say("", language)
+        self._models.speaking().say("", ctx.language)
 
     def listen(
         self, ctx: ToolContext, language: Language | None = None, on_end: Callable[[], object] | None = None
@@ -50,7 +49,9 @@ class Voice:
         names = self._worker.submit(prepare, ctx)  # while the worker is still speaking
 
         def recognise(samples: Samples, stop: threading.Event) -> Heard:
-            return understand(ctx, names.result(), language, self._models.hearing().hear(samples), stop)
+            recogniser = self._models.hearing()
+            self._worker.submit(recogniser.rest)  # once this has been answered
+            return understand(ctx, names.result(), language, recogniser.hear(samples), stop)
 
         return Listening(recognise, self._worker, language or ctx.language, on_end)
 
