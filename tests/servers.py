@@ -22,7 +22,7 @@ import sqlalchemy as sa
 
 from local_tools.tables.catalogue import Role
 
-PATIENCE = float(os.environ.get("TEST_PATIENCE", 120))
+PATIENCE = 120
 PASSWORD = "s3cr@t/pass#word"
 
 
