@@ -57,8 +57,10 @@ def _opening(passages: list[Passage]) -> list[Passage]:
 
 
 def _first(name: str, texts: list[str]) -> str | None:
-    found = next(filter(None, map(pattern(name).search, texts)), None)
-    return str(next(filter(None, found.groups()))).upper() if found else None
+    for text in texts:
+        if found := pattern(name).search(text):
+            return "".join(found.groups("")).upper()
+    return None
 
 
 def _is_marked(mark: str, name: str, lines: list[str]) -> bool:

@@ -141,8 +141,8 @@ def test_the_page_is_drawn_with_its_passage_marked(library):
     assert pixels.pixel(300, 700) == (255, 255, 255)
 
 
-def test_a_reports_figures_reach_the_tables_and_a_manuals_do_not(library):
-    (table,) = library.tables.catalogue().tables
+def test_a_reports_figures_reach_the_tables_and_a_manuals_do_not(keyword_library):
+    (table,) = keyword_library.tables.catalogue().tables
     assert "Net profit" in [column.name for column in table.columns]
 
 
