@@ -15,6 +15,7 @@ class Role(StrEnum):
     DATE = "date"  # ISO text: 2026-06-03 or 2026-06-03 14:30:00; a month is its first day
     TIME = "time"  # 14:30
     NUMBER = "number"  # a percentage is a fraction, with the unit "%"
+    KINDS = "kinds"  # no stored column: a heading over columns that are kinds of one thing
     LABEL = "label"  # a name, category, code or remark; an identifier made of digits is stored as an integer
 
 

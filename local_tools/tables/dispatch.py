@@ -10,7 +10,7 @@ from local_tools.answer import ToolCall
 from local_tools.connectors.errors import ConnectionProblem
 from local_tools.context import ToolContext
 from local_tools.language.glossary import pieces_of
-from local_tools.language.normalise import fold
+from local_tools.language.normalise import fold, language_of
 from local_tools.language.periods import describe, unit_at
 from local_tools.proposal import Proposal
 from local_tools.tables.catalogue import Role
@@ -76,6 +76,7 @@ def examples(ctx: ToolContext, count: int) -> list[str]:
     """Questions from the plant's own tables, each checked to get an answer."""
     plant, _ = plant_of(ctx)
     views = sorted(plant.views.values(), key=lambda view: (not view.date, -len(view.attributes)))
+    views = [view for view in views if language_of(" ".join(c.name for c in view.table.columns)) == ctx.language] or views
     words = Words(plant.catalogue, ctx.language)
     drafts = chain.from_iterable(zip_longest(*(_drafts(ctx, words, view) for view in views)))
     tried = islice(filter(None, drafts), MOST_TRIED_EXAMPLES)
@@ -96,7 +97,10 @@ def _drafts(ctx: ToolContext, words: Words, view: View) -> Iterator[str]:
     label = min(labels, key=lambda a: not view.is_place(a))
     assert label.column
     last = min(date.fromisoformat(str(view.date.column.high)[:10]), ctx.now.date())
-    period = describe(unit_at(last, "month", ctx.calendar, -(last.day < 15)), ctx.language)
+    month = unit_at(last, "month", ctx.calendar, -(last.day < 15))
+    last_month = unit_at(ctx.now.date(), "month", ctx.calendar, -1)
+    current = bool(last_month.start and last >= last_month.start)
+    period = words.say("last_month") if current else describe(month, ctx.language)
     yield words.say("ask_total", measure=measure, value=label.column.values[0], period=period)
     yield words.say("ask_by", measure=measures[-1].label(ctx.language), column=label.column.name, period=period)
     yield words.say("ask_trend", measure=measure)

@@ -27,6 +27,7 @@ class Attribute:
     joined: bool = False  # belongs to a master list
     cost: float = 0  # of reading a question as meaning it
     needs: Atoms = frozenset()  # what a question must say to mean it
+    members: tuple[Attribute, ...] = ()  # the columns that are its kinds, where it is only a heading over them
 
     def label(self, language: Language) -> str:
         return self.column.name if self.column and not self.labels else self.labels[language]

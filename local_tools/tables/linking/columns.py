@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from local_tools.language.glossary import glossary, stem
 from local_tools.tables.catalogue import Role
@@ -110,9 +111,11 @@ def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
 
 
 def _is_the_plants_goods(word: Word, plant: Plant) -> bool:
-    """A brewery makes beer, whatever its files say; it fills bottles only if they say so."""
+    """A brewery makes beer even if its files never say so, but a bakery whose files speak of bread makes no cakes."""
     kinds = with_broader(word.atoms) if len(word.atoms) == 1 else frozenset()
-    return "goods" in kinds and bool(kinds & plant.trades) and ("package" not in kinds or word.atoms[0] in plant.atoms)
+    if "goods" not in kinds or not kinds & plant.trades:
+        return False
+    return word.atoms[0] in plant.goods or ("package" not in kinds and not any(with_broader([g]) & kinds & plant.trades for g in plant.goods))
 
 
 def loose_links(lattice: Lattice, plant: Plant) -> Iterator[Link]:
@@ -142,4 +145,12 @@ def without_needless_stand_ins(lattice: Lattice, by_view: dict[View, list[Link]]
         own = {atom for at in range(link.start, link.end) for word in lattice.words[at] for atom in word.atoms}
         return any(atom not in link.atoms and link.atoms.intersection(STAND_INS[atom]) - own for atom in within)
 
-    return {view: [link for link in links if not stands_in(link)] for view, links in by_view.items()}
+    columns = [link for links in by_view.values() for link in links if link.kind is Kind.COLUMN]
+    outright = {link.span for link in columns if link.of.role is Role.NUMBER and link.literal and link.names_it}
+
+    def weighed(link: Link) -> Link:
+        """Nor is it half of some other name, put another way."""
+        half = link.kind is Kind.COLUMN and link.span in outright and not link.literal and link.of.column
+        return replace(link, cost=link.cost + 0.7) if half and (link.of.unsaid(link.atoms) or 0) > 0.4 else link
+
+    return {view: [weighed(link) for link in links if not stands_in(link)] for view, links in by_view.items()}

@@ -7,7 +7,7 @@ GENERIC = frozenset(
 # Add little: "Defect Type" is nearly all named by "defect".
 SLIGHT = frozenset({"type", "duration", "usage", "result", "status", "action", "money", "machine"})
 # Make another thing of a name: "Planned Output" is not named by "output".
-DECISIVE = frozenset({"target", "minimum", "maximum", "defect", "scrap", "good", "rework"})
+DECISIVE = frozenset({"attainment", "target", "minimum", "maximum", "defect", "scrap", "good", "rework"})
 # May go unlinked, at this cost, since they narrow nothing.
 LOOSE = {
     "piece": 0.3,
@@ -28,10 +28,9 @@ LOOSE = {
     "type": 0.7,
     "cost": 0.9,
     "handling": 0.7,
-    "inspection": 1.2,
 }
 # Ask for a measure of their own, so that no other stands in for it unnamed.
-MEASURED = frozenset({"output", "usage", "run", "inspection"})
+MEASURED = frozenset({"output", "usage", "run"})
 # A question's word, and what a table that lacks it may have in its place.
 STAND_INS = {
     "scrap": ("defect", "loss"),
@@ -55,7 +54,7 @@ STAND_INS = {
     "spare": ("material", "piece"),
     "maker": ("supplier",),
     "supplier": ("maker",),
-    "due": ("next",),
+    "due": ("next", "target"),
     "next": ("due",),
     "run": ("output",),
     "stock": ("quantity",),

@@ -43,7 +43,7 @@ class Metrics:
 
     def all(self) -> list[Attribute]:
         counts = list(self._counts())
-        found = [*self._groups, *counts, *self._rates(counts), *self._attainment(), *self._stores(), *self._upkeep()]
+        found = [*(replace(group, members=()) for group in self._groups), *self._kinds(), *counts, *self._rates(counts), *self._attainment(), *self._stores(), *self._upkeep()]
         return found
 
     def _find(self, *concepts: str, but: Sequence[str] = (), plain: bool = False) -> Attribute | None:
@@ -116,13 +116,13 @@ class Metrics:
             return
         for part in (*self._additive, *self._groups, *(count for count in counts if not count.column)):
             if part.row != self.whole.row and _same_unit(part, self.whole) and not part.is_a("target", "input"):
-                rate = _rate(part, p.ratio_of_sums(part.row, self.whole.row), _over(part.row, self.whole.row))
+                rate = _rate(part, share_of(part, self.whole, self._groups), _over(part.row, self.whole.row))
                 if part is self.output and not self.good:
                     rate = replace(rate, names=(*rate.names, name_from("good", "rate")), labels=_labels("yield"))
                 yield replace(rate, labels=_labels("yield")) if part.is_a("good") and not part.column else rate
 
     def _attainment(self) -> Iterator[Attribute]:
-        done = self.output or self.good
+        done = self._only([c for c in self._additive if "actual" in c.concepts and not c.is_a(*QUALIFIED)]) or self.output or self.good
         targets = [c for c in self._additive if c.is_a("target") and done and _same_unit(c, done)]
         if done and (target := self._only(targets) or self._find("target", "output")):
             ways = [("attainment",), ("attainment", "rate"), ("target", "attainment", "rate"), ("target", "rate")]
@@ -178,12 +178,26 @@ class Metrics:
     def _headings(self) -> Iterator[Attribute]:
         """The sum of the columns under one heading, where they are kinds of it: "Defects" over "Crack" and "Chip"."""
         for heading, under in groupby(self._additive, lambda c: c.column.heading if c.column else ""):
-            members, name = list(under), name_of(heading)
+            members, name = [c for c in under if "total" not in c.concepts], name_of(heading)
             if len(members) > 1 and name.concepts - GENERIC and len({c.unit for c in members}) == 1:
-                if not any(c.concepts & {"target", "actual", "total", "good", "input"} for c in members):
+                if not any(c.concepts & {"target", "actual", "good", "input"} for c in members):
                     added = p.Added(tuple(member.row for member in members))
                     summed = _summed("whole", added, members[0].unit, name)
-                    yield replace(summed, labels=dict.fromkeys(LANGUAGES, heading), cost=0.1)
+                    yield replace(summed, labels=dict.fromkeys(LANGUAGES, heading), cost=0.1, members=tuple(members))
+
+    def _kinds(self) -> Iterator[Attribute]:
+        """Such a heading also names the choice among its columns: "which defect"."""
+        for group in self._groups:
+            names = [replace(name, parts=name.parts + name_from("type").parts) for name in group.names]
+            names += [name_from("defect", "type"), name_from("defect", "reason")] * group.is_a("defect")
+            yield Attribute(tuple(names), Role.KINDS, group.row, labels=group.labels, cost=0.1, members=group.members)
+
+
+def share_of(part: Attribute, whole: Attribute, groups: Sequence[Attribute]) -> p.Expression:
+    """Among columns of kinds, a blank means none of that kind, so its row still counts in the whole."""
+    if any(part in group.members for group in groups):
+        return p.Arithmetic(p.Aggregate("sum", part.row, (p.Filled(whole.row),)), "/", p.Aggregate("sum", whole.row))
+    return p.ratio_of_sums(part.row, whole.row)
 
 
 def taught(columns: Sequence[Attribute], metrics: Mapping[str, Metric]) -> Iterator[Attribute]:

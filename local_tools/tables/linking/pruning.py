@@ -86,6 +86,6 @@ def _topics(lattice: Lattice, view: View, topics: list[Link], values: list[Link]
     if view.date:
         marked = {end for _, end in lattice.spans_of(Kind.WHICH, Kind.EACH, Kind.BY)}
         marked |= {end for start, end in lattice.spans_of(Kind.CLASSIFIER) if start in marked}
-        taken |= _spans(link for link in columns if link.of.role is Role.LABEL and link.start in marked)
+        taken |= _spans(link for link in columns if link.of.role in (Role.LABEL, Role.KINDS) and link.start in marked)
     likelier = _spans(link for link in named if link.of.role is Role.NUMBER or not link.of.is_a("fault", "defect", "reason"))
     return [replace(t, cost=t.cost + 0.3) if t.span in likelier else t for t in topics if t.span not in taken]

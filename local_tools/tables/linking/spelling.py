@@ -85,6 +85,8 @@ class Speller:
         for at in sorted(unknown):
             piece = lattice.pieces[at]
             if not piece.isascii():
+                if lattice.is_inside_a_word(at, at + 1):
+                    continue
                 self._mend_by_sound(lattice, at)
             elif piece.isalpha():
                 for meant, cost in self._near(piece):

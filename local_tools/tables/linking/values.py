@@ -86,6 +86,9 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     if partial and (not telling or small or (one_character and (remark or match.lone_character)) or (remark and missing > 0.7)):
         return None
     literal = all(atom[0] in "=#" for atom in atoms)
+    after_average = any(end == match.start for _, end in lattice.spans_of(Kind.AVERAGE, Kind.EACH))
+    if after_average and signals(lattice.pieces[match.start], Kind.ONE) and match.end - match.start == 2:
+        return None  # 平均一炉 is "per heat", not furnace 1
     if (not telling and (missing or not literal)) or _is_reversed(lattice, match, names[chosen[0]]):
         return None
     bare = all((atom[0] == "#" and len(atom) < 4) or atom == "code" or (len(atom) == 2 and atom.isascii()) for atom in atoms)

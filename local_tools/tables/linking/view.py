@@ -76,7 +76,9 @@ class Values:
             labels = [a for a in master.labels if a.is_a("name", "type") and not a.joined]
             listed = (p.OneOf(p.Field(join.master, join.master_column), tuple(self.named)),)
             plan = p.Plan(join.master, listed, tuple(p.Output("", label.row) for label in labels))
-            spoken_of = spoken_of.union(*(name_of(str(cell)).concepts for row in (view.plant.fetch(plan, 50) if labels else ()) for cell in row))
+            local = labels and not master.table.server
+            rows = view.plant.fetch(plan, 50) if local else [a.column.values[:50] for a in labels if a.column]
+            spoken_of = spoken_of.union(*(name_of(str(cell)).concepts for row in rows for cell in row))
         return frozenset(atom for atom in spoken_of if "machine" in with_broader([atom]) - {atom})
 
 
@@ -107,7 +109,7 @@ class View:
     @cached_property
     def attributes(self) -> list[Attribute]:
         columns = self.own + [attribute for join in self.joins.values() for attribute in self._of_master(join)]
-        worked_out = Metrics(self.own, with_broader(self.titles), self._sums).all()
+        worked_out = Metrics(self.own, with_broader(self.titles), self.sums).all()
         return columns + worked_out + list(taught(columns, self.plant.metrics))
 
     def _of_master(self, join: Join) -> list[Attribute]:
@@ -116,7 +118,7 @@ class View:
         columns = [c for c in master.columns if c.key != join.master_column and not c.withheld]
         return [attribute_of(master, column, joined=True) for column in columns if fold(column.name) not in own]
 
-    def _sums(self, figures: Sequence[Attribute]) -> list[float]:
+    def sums(self, figures: Sequence[Attribute]) -> list[float]:
         if self.table.server:
             return [sum(self.table.column(cell.column).total or 0 for cell in p.walk(f.row, p.Field)) for f in figures]
         outputs = tuple(p.Output("", p.Aggregate("sum", figure.row)) for figure in figures)
@@ -174,6 +176,18 @@ class View:
         cell = attribute.row
         return next((j for j in self.joins.values() if cell == p.Field(j.table, j.column)), None)
 
+    def other_names(self, attribute: Attribute) -> list[Attribute]:
+        """For a thing's code, its name in the master list; for that name, the code."""
+        key = self.key_to(attribute) or attribute
+        join = self.master_of(key)
+        if not join or (master := self.plant.views[join.master]).table.date:
+            return []
+        names = [named for each in master.identity if master.is_unique(each) and (named := self.at(each.row))]
+        names += [a for a in self.of_role(Role.LABEL, "name") if a.joined and self.key_to(a) is key]
+        if attribute is key:
+            return names[:1]
+        return [key] if any(attribute.row == each.row and master.is_unique(each) for each in master.own) else []
+
     def values(self, attribute: Attribute) -> Values:
         assert isinstance(attribute.row, p.Field)
         return self.plant.values(attribute.row)
@@ -210,6 +224,11 @@ class Plant:
         metrics = (name.atoms for view in self.views.values() for a in view.attributes for name in a.names)
         titles = (view.titles for view in self.views.values())
         return frozenset().union(*(name_of(name).atoms for name in self.names), *metrics, *titles)
+
+    @cached_property
+    def goods(self) -> Atoms:
+        """The words for what a trade makes that the plant's files use, or use a kind of."""
+        return frozenset(atom for atom in with_broader(self.atoms) if "goods" in with_broader([atom]) - {atom})
 
     @cached_property
     def trades(self) -> Atoms:

@@ -14,6 +14,7 @@ from local_tools.tables.linking.view import View
 from local_tools.tables.planning import shapes
 from local_tools.tables.planning.dates import read_periods
 from local_tools.tables.planning.draft import Draft, Misfit, is_column, is_kind
+from local_tools.tables.planning.kinds import kinds_query, leave_out_columns
 from local_tools.tables.planning.measures import check_measures
 from local_tools.tables.planning.ranking import is_ranking, ranking_shape, read_places, sorted_plan, take_sorting
 from local_tools.tables.planning.safeguards import safeguard
@@ -86,6 +87,7 @@ def _read(draft: Draft) -> Reading:
     passed_over = draft.cost - sum(link.cost for link in draft.links)
     _weigh_columns(draft)
     analyses = [link.kind for link in draft.take(*ANALYSES)]
+    leave_out_columns(draft)
     read_values(draft)
     read_periods(draft)
     read_thresholds(draft)
@@ -97,18 +99,27 @@ def _read(draft: Draft) -> Reading:
     read_subjects(draft)
     _check_reference(draft)
     analysis = next((kind for kind in ANALYSES if kind in analyses), None)
-    plan = shapes.series_shape(draft, analysis) if analysis else _shape(draft, places)
-    if sorting:
-        plan = sorted_plan(draft, plan, *sorting)
-    query = query_of(draft, plan if analysis else safeguard(draft, plan))
+    if kinds := next((s for s in draft.subjects if s.attribute and s.attribute.members), None):
+        query = kinds_query(draft, kinds, places)
+    elif analysis:
+        query = query_of(draft, shapes.series_shape(draft, analysis))
+    else:
+        plan = _shape(draft, places)
+        query = query_of(draft, safeguard(draft, sorted_plan(draft, plan, *sorting) if sorting else plan))
     check_measures(draft)
+    plan = query.plans[0]
     picks = any(link.kind is Kind.WHICH and signals(draft.said(link), Kind.PICK) and draft.after(link, ()) for link in draft.links if not link.start or not draft.said(link).isascii())
     if picks and len(query.plans) == 1 and not plan.keys and any(p.walk(plan.outputs, p.Aggregate)):
         raise Misfit  # "which" is not answered by a figure alone
     _check_all_used(draft)
     _weigh_table(draft)
+    named = {link.of for link in draft.links if link.kind is Kind.COLUMN}
+    guessed = any(measure not in named for measure in draft.measures) and not draft.has(Kind.TOPIC) and not kinds
+    stretched = [link for link in draft.links if link.kind is Kind.COLUMN and link.cost > 0.7]
+    # A stand-in for one word is a fair reading; with a measure that no word names, or with another, it is a guess.
+    draft.doubtful |= len(stretched) + guessed > 1 and bool(draft.view.date)
     draft.doubtful |= draft.cost - passed_over / 2 > 2.3 + 0.2 * len(draft.links)
-    return Reading(draft.cost, query, draft, analysis)
+    return Reading(draft.cost, query, draft, None if kinds else analysis)
 
 
 def _weigh_columns(draft: Draft) -> None:
@@ -176,6 +187,10 @@ def _check_reference(draft: Draft) -> None:
     for value in (link for link in draft.links if link.kind is Kind.VALUE and link.partial and len(link.values) > 1):
         if _is_one_of_several(draft, value):
             raise Misfit("which_one", value, value.of)
+    for which in (link for link in draft.links if link.kind is Kind.WHICH and signals(draft.said(link), Kind.PICK)):
+        counted, noun = draft.after(which, ()), draft.after(which, {Kind.CLASSIFIER})
+        if counted and noun and counted.kind is Kind.CLASSIFIER and noun.start == counted.end:
+            draft.cost += 1.0 * is_column(noun, Role.NUMBER)  # after 哪条 comes a thing
     anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
     for link in () if anything else draft.free(Kind.IT, Kind.THAT):
         following = draft.after(link, ())
@@ -247,6 +262,8 @@ def _check_all_used(draft: Draft) -> None:
     draft.take(*HARMLESS)
     if not draft.view.date or any(p.walk(draft.where, p.Within)) or any(m.column and m.column.level for m in draft.measures):
         draft.take(Kind.NOW)
+    if draft.has(Kind.CLOCK):
+        draft.take(Kind.SINGLE)
     if draft.has(Kind.AVERAGE, *RANKING) or draft.thresholds or not draft.view.date:
         draft.take(Kind.SINGLE)
         draft.use(*(cue for cue in draft.free(Kind.EACH, Kind.ONE) if not cue.hint and _is_per_record(draft, cue)))

@@ -202,7 +202,7 @@ def _leave_out_finished(draft: Draft, cue: Link, dates: list[Attribute]) -> bool
         if done.is_a("actual", "complete") and not done.is_a("previous", *AHEAD):
             draft.filters.append(Filter(p.Filled(done.row, negated=True), cue, done))
             return True
-    for status in draft.view.of_role(Role.LABEL, "status"):
+    for status in draft.view.of_role(Role.LABEL, "status", "complete"):
         closed = tuple(value for value in draft.view.values(status).named if _is_closed(str(value)))
         if closed and not status.joined:
             draft.filters.append(Filter(p.OneOf(status.row, closed, negated=True), cue, status))

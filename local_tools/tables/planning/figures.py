@@ -8,6 +8,7 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.metrics import share_of
 from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, is_column, is_kind
 from local_tools.tables.planning.measures import in_asked_unit, is_quantity, unnamed_measure
 from local_tools.tables.planning.subjects import PHRASES
@@ -199,12 +200,17 @@ def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | 
         return None
     language, cue = draft.question.ctx.language, cues[0]
     if len(figures) == 2 and figures[0].measure and figures[1].measure and cue.kind is not Kind.RATE:
-        part, whole = figures if cue.kind is Kind.AS_SHARE or cue.start > figures[0].link.start else figures[::-1]  # type: ignore[union-attr]
+        part, whole = figures
         assert part.measure and whole.measure
         if not part.measure.additive or not whole.measure.additive:
             raise Misfit
+        sizes = draft.view.sums([part.measure, whole.measure])
+        if part.measure.is_a("target") or (sizes[0] > sizes[1] and not whole.measure.is_a("target")):
+            part, whole = whole, part
+        assert part.measure and whole.measure
+        draft.doubtful |= part.measure.measured_in != whole.measure.measured_in and bool(part.measure.unit and whole.measure.unit)
         label = PHRASES.say("share", language, of=draft.label(part.measure))
-        return p.Output(label, p.ratio_of_sums(part.measure.row, whole.measure.row), "%"), None
+        return p.Output(label, share_of(part.measure, whole.measure, draft.view.attributes), "%"), None
     parts = _parts(draft, cue)
     figure = figures[0] if figures else _shared_figure(draft, cue, parts[0])
     if len(figures) > 1 or (figure.measure and (not figure.measure.additive or figure.measure.is_a("target"))):

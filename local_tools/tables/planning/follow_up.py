@@ -191,7 +191,9 @@ class FollowUp:
         things = old("filter") + (self._picked() if pointed or not self.alone.found.readings else [])
         period = [] if own_period else old("period")
         ranks = any(link.kind in (Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST) for link in links)
-        measured = any(link.kind is Kind.COLUMN and link.of.role is Role.NUMBER for link in links) and self.alone.found.readings
+        view = self.question.plant.views.get(self.focus.query.plans[0].table)
+        named = [*links, *(link for link in (self.question.links(view) if view else ()) if link.literal)]
+        measured = any(link.kind is Kind.COLUMN and link.of.role is Role.NUMBER for link in named)
         scopes = [things + period + old("latest"), things + period + old("measure", "latest"), things + period]
         if ranks and not measured:
             scopes.insert(0, old("filter", "measure") + period)
@@ -205,6 +207,6 @@ class FollowUp:
             rows = Runner(self.ctx).run(plan).rows if len(self.focus.query.plans) == 1 else ()
         except NoResult:
             return []
-        labels = [cell for cell, column in zip(rows[0], plan.columns, strict=False) if isinstance(cell, str)] if len(rows) == 1 else []
+        labels = [cell for cell in rows[0] if isinstance(cell, str)] if len(rows) == 1 else []
         chosen = plan.keys or (plan.places and not any(part.kind == "latest" for part in self.focus.wording.parts))
         return [fold(label) for label in labels[:1]] if chosen and (plan.places or not any(p.walk(plan.where, p.OneOf))) else []

@@ -106,7 +106,8 @@ def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Outpu
         target = next((unit for unit in link.units if source and convertible(unit, source)), None)
         if source and target and source != target and source not in link.units and target.dimension != "fraction":
             # Another column that is already in that unit is more likely the one meant.
-            draft.doubtful |= any(other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time")
+            named = any(each.attribute is measure and each.literal and each.names_it for each in draft.links if each.kind is Kind.COLUMN)
+            draft.doubtful |= not named and any(other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time")
             offset = convert(0, source, target)
             scaled = p.Arithmetic(output.of, "*", p.Constant(convert(1, source, target) - offset))
             output = replace(output, of=p.Arithmetic(scaled, "+", p.Constant(offset)) if offset else scaled)

@@ -27,10 +27,15 @@ def read_places(draft: Draft) -> tuple[int, int]:
         leads = is_kind(after, *RANKING, Kind.CLASSIFIER, Kind.LATEST, Kind.MORE, Kind.FEWER) or (
             is_column(after, Role.LABEL) and draft.said(number).isascii() and draft.said(after).endswith("s") and not is_column(before, Role.LABEL) and not number.figure.ordinal
         )
-        if value.is_integer() and 1 <= value <= MOST_PLACES and (led or leads) and not number.figure.percent and not (after and "code" in after.atoms and after.start == number.end):
+        if value.is_integer() and 1 <= value <= MOST_PLACES and (led or leads) and not number.figure.percent and not _is_numbering(draft, number):
             draft.use(number)
             return int(value) if number.figure.ordinal else 1, int(value)
     return 1, 1
+
+
+def _is_numbering(draft: Draft, number: Link) -> bool:
+    lattice = draft.question.lattice
+    return any(word.atoms == ("code",) and not lattice.pieces[word.start].isascii() for word in lattice.words[number.end])
 
 
 def is_ranking(draft: Draft) -> bool:
@@ -67,7 +72,7 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
         raise Misfit
     descending = wants_high(draft, cue.kind, ranked.measure) != slow
     subjects = [s for s in draft.subjects if s.role != "bare"]
-    subjects += [s for s in draft.subjects if s.role == "bare" and not (any(o.role == "asked" for o in subjects) and absorbs(draft, s))]
+    subjects += [s for s in draft.subjects if s.role == "bare" and not (any(_stand_together(draft, o, s) for o in subjects) and absorbs(draft, s))]
     within = tuple(subject.of for subject in subjects if subject.role in ("each", "by"))
     if len(within) == len(subjects) and within:
         within = ()
@@ -76,6 +81,8 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
         noun = next((draft.after(link, {Kind.CLASSIFIER}) for link in draft.links if link.kind is Kind.WHICH), None)
         if not subjects and noun and noun.kind is Kind.LOOSE and "record" not in noun.atoms and draft.view.date:
             raise Misfit  # "which product" is not answered with a record
+        one_record = draft.has(Kind.SINGLE) or any(map(draft.is_event, draft.links)) or draft.has(Kind.TOPIC)
+        draft.doubtful |= bool(draft.view.date and not subjects and not one_record and ranked.measure and ranked.measure.additive)
         draft.cost += 0.5 * bool(draft.view.date and not subjects and not draft.has(Kind.SINGLE))
         context = identity(draft) if not draft.view.date else [] if subjects else whole_record(draft)
         outputs = list({output.of: output for output in context + shown}.values())
@@ -91,6 +98,12 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
         keys = list({key.of: key for key in keys + one_shift(draft, next(s for s in subjects if s.is_shift))}.values())
     plan = plan_of(draft, keys, outputs)
     return replace(plan, order=(p.Order(outputs[-1].of, descending),), places=places, ranked_within=within)
+
+
+def _stand_together(draft: Draft, asked: Subject, bare: Subject) -> bool:
+    """Whether a noun only goes with what is asked ("which maker's machines"), and is not what is ranked."""
+    relative = is_kind(draft.after(bare.link, ()), Kind.THAT, *RANKING) and asked.link.end < bare.link.start
+    return asked.role == "asked" and not relative
 
 
 def _counted_subject(draft: Draft, cue: Link) -> Figure | None:

@@ -75,10 +75,8 @@ def keys_of(draft: Draft, subjects: list[Subject]) -> list[p.Output]:
     keys = []
     for subject in subjects:
         keys.append(subject.output)
-        join = draft.view.master_of(subject.attribute) if subject.attribute else None
-        if join and not draft.view.plant.catalogue.table(join.master).date:
-            names = [a for a in draft.view.of_role(Role.LABEL, "name") if a.joined and a.row.table == join.master]  # type: ignore[union-attr]
-            keys += [p.Output(draft.label(name), name.row) for name in names[:1]]
+        if subject.attribute:
+            keys += [p.Output(draft.label(other), other.row) for other in draft.view.other_names(subject.attribute)]
     return list({key.of: key for key in keys}.values())
 
 
@@ -186,7 +184,9 @@ def figure_shape(draft: Draft) -> p.Plan:
     if any(subject.role == "one" for subject in subjects) or (functions and not all(f.measure for f in figures)):
         raise Misfit
     outputs = [figure.over_rows(draft, function) for function in functions or [None] for figure in figures]
-    return plan_of(draft, keys_of(draft, subjects), outputs)
+    plan = plan_of(draft, keys_of(draft, subjects), outputs)
+    by_kind = len(subjects) == 1 and subjects[0].attribute and not draft.view.is_place(subjects[0].attribute)
+    return replace(plan, order=(p.Order(outputs[0].of, descending=True),)) if by_kind and not draft.has(Kind.SORT) else plan
 
 
 def _is_look_up(draft: Draft, subjects: list[Subject], figures: list[Figure]) -> bool:
@@ -289,6 +289,7 @@ def none_shape(draft: Draft) -> p.Plan:
     subject = next((s for s in draft.subjects if s.role != "bare"), None) or next(iter(draft.subjects), None)
     if not subject or not subject.attribute or view.is_unique(subject.attribute) or draft.thresholds:
         raise Misfit
+    draft.cost += 0.6 * (subject.role == "bare" and subject.attribute.is_a("fault", "reason", "defect"))
     if not all(absorbs(draft, other) for other in draft.subjects if other is not subject):
         raise Misfit
     require(draft, [Figure(link.of, link) for link in draft.take(Kind.COLUMN)])
@@ -342,6 +343,8 @@ def latest_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
 
 def series_shape(draft: Draft, analysis: Kind) -> p.Plan:
     """What an analysis works on: totals by kind for a Pareto chart, and otherwise the readings in order."""
+    if analysis is Kind.CONTROL and draft.thresholds:
+        raise Misfit  # bounds given here would be read as a filter, and they are meant as limits
     draft.take(Kind.VERSUS, Kind.TREND, Kind.CHANGE, Kind.SPLIT_UP)
     for group in list(draft.alternatives):
         draft.alternatives.remove(group)

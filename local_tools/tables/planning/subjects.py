@@ -76,6 +76,9 @@ def _time(draft: Draft, link: Link, grain: str, role: str) -> Subject:
     date = date_of(draft)
     if date.column and date.column.grain == "month" and grain in ("day", "week"):
         raise Misfit("by_month", link)
+    grains = [c.period.grain for c in draft.where if isinstance(c, p.Within) and c.period.grain in GRAINS]
+    if role == "asked" and grain != "day" and any(GRAINS.index(each) <= GRAINS.index(grain) for each in grains):
+        raise Misfit  # nobody asks which year last month was in
     assert isinstance(date.row, p.Field)
     label = PHRASES.say(grain, draft.question.ctx.language)
     return Subject(p.Bucket(date.row, cast("p.TimeGrain", grain)), label, role, link)  # type: ignore[arg-type]
@@ -138,6 +141,9 @@ def _read_named(draft: Draft, link: Link) -> None:
     if role == "counted" and link.attribute and not (link.literal and link.names_it) and link.of is draft.view.product:
         if not draft.has(Kind.DISTINCT) and all(other.hint != "type" for other in draft.links) and "product" not in draft.question.atoms:
             raise Misfit  # "how many tiles" is not how many kinds of tile
+    if role == "counted" and marker and marker.kind is Kind.AMOUNT and link.attribute and marker.end == link.start:
+        if any(figure.of.additive for figure in draft.columns(Role.NUMBER)):
+            raise Misfit  # 投了多少电芯 asks for the figure
     if role == "counted" and link.attribute and draft.narrowed_to_one(link.of):
         draft.use(link)  # there is only one of it left to count, so the records are counted
         return
@@ -224,7 +230,7 @@ def _read_question_word(draft: Draft, cue: Link) -> None:
 
 def _answering(draft: Draft, hint: str) -> Attribute:
     options = []
-    for attribute in draft.view.of_role(Role.LABEL):
+    for attribute in draft.view.of_role(Role.LABEL) + draft.view.of_role(Role.KINDS):
         rank = next((at for at, concept in enumerate(ANSWERS[hint]) if attribute.is_a(concept)), None)
         key = draft.view.key_to(attribute)
         if rank is not None and not draft.narrowed_to_one(attribute) and not (key and key.is_a(ANSWERS[hint][rank])):

@@ -215,7 +215,7 @@ def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
             shared = (measure.concepts & limit.concepts) - {"quantity"}
             if shared or measure.is_a(*usual):
                 rank = next((at for at, concept in enumerate(usual) if measure.is_a(concept)), len(usual))
-                options.append((measure, 0.4 * rank / 2 + 0.5 * (not shared) + 0.6 * measure.is_a("defect")))
+                options.append((measure, 0.4 * rank + 0.5 * (not shared) + 0.6 * measure.is_a("defect")))
     least = min((cost for _, cost in options), default=0)
     return draft.pick([(measure, cost - least) for measure, cost in options])
 

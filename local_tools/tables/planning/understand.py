@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 from local_tools.context import ToolContext
 from local_tools.language.glossary import glossary
@@ -44,8 +43,8 @@ def plant_of(ctx: ToolContext) -> tuple[Plant, Speller]:
 
 def prepared(ctx: ToolContext, text: str) -> str:
     """The question folded, in the plant's own words, and with parted verbs made whole."""
-    text = _in_taught_words(fold(text), ctx.library.teachings.words())
     plant, _ = plant_of(ctx)
+    text = _in_taught_words(fold(text), ctx.library.teachings.words(), plant)
 
     def whole(found: re.Match[str]) -> str:
         verb, between, rest = found.groups()
@@ -58,15 +57,15 @@ def prepared(ctx: ToolContext, text: str) -> str:
     return re.sub(rf"(\w){read_words('zh/grammar')['patterns']['parted']}(\w\w?)", whole, text)
 
 
-def _in_taught_words(text: str, words: Mapping[str, str]) -> str:
+def _in_taught_words(text: str, words: Mapping[str, str], plant: Plant) -> str:
     if not words:
         return text
     meanings = {fold(word): fold(meaning) for word, meaning in words.items()}
-    # A meaning that is already spelt out is left alone, though it holds the word.
-    return _any_word(frozenset({*meanings, *meanings.values()})).sub(lambda found: meanings.get(found[0], found[0]), text)
+    # A meaning or a name that is spelt out is left alone, though it holds the word.
+    names = (name for name in map(str.casefold, plant.names) if name in text)
+    return _any_word(frozenset({*meanings, *meanings.values(), *names})).sub(lambda found: meanings.get(found[0], found[0]), text)
 
 
-@lru_cache(maxsize=2)
 def _any_word(words: frozenset[str]) -> re.Pattern[str]:
     ordered = sorted(filter(None, words), key=len, reverse=True)
     edged = (r"(?<![a-z0-9])" * word[0].isascii() + re.escape(word) + r"(?![a-z0-9])" * word[-1].isascii() for word in ordered)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from local_tools.answer import Cell
@@ -22,6 +22,8 @@ class Result:
 
 def run_query(runner: Runner, query: Query) -> Result:
     """Raises `NoResult` if any plan has no figure, since half a comparison is no comparison."""
+    if len({(plan.table, plan.where) for plan in query.plans}) == 1 and len(query.plans) > 2:
+        query = _without_blank_columns(runner, query)
     outcomes = tuple(map(runner.run, query.plans))
     if len(outcomes) == 1:
         return Result(query, outcomes, "one", outcomes[0].rows)
@@ -29,8 +31,8 @@ def run_query(runner: Runner, query: Query) -> Result:
     if query.combine in ("beside", "most", "least") and not keys:
         rows = [(side, *row) for side, outcome in zip(query.sides, outcomes, strict=True) for row in outcome.rows]
         if query.combine != "beside":
-            best = (max if query.combine == "most" else min)(float(row[-1] or 0) for row in rows)
-            rows = [row for row in rows if row[-1] == best]
+            rows.sort(key=lambda row: float(row[-1] or 0), reverse=query.combine == "most")
+            rows = [row for at, row in enumerate(rows) if at < query.keep or row[-1] == rows[: query.keep][-1][-1]]
         return Result(query, outcomes, "stacked", tuple(rows))
     figures = [{row[:keys]: row[-1] for row in outcome.rows} for outcome in outcomes]
     every_key = dict.fromkeys(key for side in figures for key in side)
@@ -43,6 +45,13 @@ def run_query(runner: Runner, query: Query) -> Result:
         known.sort(key=lambda row: float(row[-1] or 0), reverse=query.order == "most")
         known = [row for row in known if row[-1] == known[0][-1]]
     return Result(query, outcomes, "derived", tuple(known))
+
+
+def _without_blank_columns(runner: Runner, query: Query) -> Query:
+    """Of many columns over the same rows, one that nobody filled in is left out and does not stop the rest."""
+    together = replace(query.plans[0], keys=(), outputs=tuple(plan.outputs[0] for plan in query.plans))
+    filled = [at for at, cell in enumerate(runner.run(together).rows[0]) if cell is not None]
+    return replace(query, plans=tuple(query.plans[at] for at in filled), sides=tuple(query.sides[at] for at in filled))
 
 
 def _derive(query: Query, first: Cell, second: Cell) -> float | None:

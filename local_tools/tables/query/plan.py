@@ -161,6 +161,7 @@ class Query:
     plans: tuple[Plan, ...]
     combine: Literal["beside", "minus", "gap", "change", "per", "most", "least"] = "beside"
     sides: tuple[str, ...] = ()  # what tells the plans apart
+    keep: int = 1  # how many of the most or least
     per: float = 1  # "per 1,000 pieces"
     order: Literal["most", "least"] | None = None  # keeps only that end of the combined figures
 

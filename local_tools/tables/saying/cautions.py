@@ -27,6 +27,9 @@ def cautions(runner: Runner, words: Words, outcome: Outcome) -> Iterator[str]:
         summed = any(total.function == "sum" for total in p.walk(outcome.plan.outputs, p.Aggregate))
         if summed and outcome.records <= MOST_CHECKED_RECORDS:
             yield from _absences(runner, words, outcome.plan, within)
+    for cell in dict.fromkeys(p.walk(outcome.plan.outputs, p.Field)):
+        if unread := words.column(cell).unread:
+            yield words.say("unread", count=unread, column=words.column(cell).name)
     if since := library.staleness(file.id for file in outcome.files):
         yield words.say("stale", time=f"{since:%Y-%m-%d %H:%M}")
 

@@ -28,12 +28,15 @@ MOST_CHOICES = 8
 def refuse(understood: Understood) -> Proposal | None:
     """None where the question says nothing of any table."""
     question = understood.question
+    words = Words(question.plant.catalogue, question.ctx.language)
+    columns = (column for table in words.catalogue.tables for column in table.columns if column.withheld)
+    if hidden := next((column for column in columns if name_of(column.name).unsaid(question.atoms) < 0.1), None):
+        return Proposal(Answer(status=Status.NOT_FOUND, text=words.say("withheld", column=hidden.name)), 0.7)
     views = [view for view in question.plant.views.values() if _evidence(question, view)]
     if not views:
         return None
-    words = Words(question.plant.catalogue, question.ctx.language)
     missed = {view: unaccounted(question, view) for view in views}
-    view = min(views, key=lambda view: (len(missed[view]), -len(_evidence(question, view))))
+    view = min(views, key=lambda view: (len(missed[view]) - 2 * _names_a_figure(question, view), -len(_evidence(question, view))))
     told = [(cost, where, misfit) for cost, where, misfit in understood.found.misfits if misfit.reason and where in views]
     cheapest = min((cost for cost, _, _ in understood.found.misfits), default=0)
     if told and (best := min(told, key=lambda entry: entry[0] - (entry[2].reason != "no_measure")))[0] <= cheapest + 1:
@@ -55,6 +58,10 @@ def _evidence(question: Question, view: View) -> set[int]:
     return {at for link in links for at in range(link.start, link.end)}
 
 
+def _names_a_figure(question: Question, view: View) -> bool:
+    return any(link.kind is Kind.COLUMN and link.of.role is Role.NUMBER and link.names_it for link in question.links(view))
+
+
 def _stretches(question: Question, positions: set[int]) -> list[str]:
     runs = (list(run) for _, run in groupby(enumerate(sorted(positions)), lambda pair: pair[1] - pair[0]))
     return [question.lattice.said(run[0][1], run[-1][1] + 1) for run in runs]
@@ -68,9 +75,6 @@ def _with_columns(words: Words, text: str, view: View) -> str:
 def _unknown(words: Words, question: Question, view: View, missed: set[int]) -> Answer:
     if len(missed) == 1 and (named := _no_such_value(words, question, view, min(missed), min(missed) + 1)):
         return named
-    hidden = [c for c in view.table.columns if c.withheld and not name_of(c.name).unsaid(question.atoms)]
-    if hidden:
-        return Answer(status=Status.NOT_FOUND, text=words.say("withheld", column=hidden[0].name))
     nowhere = unaccounted(question)
     said = words.listed(words.say("quoted", words=stretch) for stretch in _stretches(question, nowhere or missed))
     text = words.say("unknown" if nowhere else "elsewhere", words=said, table=view.table.name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from local_tools.answer import Answer, Chart, ResultTable, Series, Source, Status, ToolCall
 from local_tools.tables.planning.follow_up import Wording
@@ -21,7 +22,7 @@ def answer_of(runner: Runner, result: Result, wording: Wording) -> Answer:
     words = Words(runner.catalogue, runner.ctx.language)
     columns = columns_of(words, result)
     label, value, figure = _statement(words, result, columns)
-    scope = scope_of(words, result.outcomes)
+    scope = scope_of(words, [_as_asked(asked, outcome) for asked, outcome in zip(result.query.plans, result.outcomes, strict=True)])
     key = ("figure" if figure and len(columns) == 1 else "listing") + ("" if scope else "_unscoped")
     sentence = words.say(key, label=label, scope=scope, value=value)
     sentence = sentence[0].upper() + sentence[1:] if not sentence[1:2].isupper() else sentence
@@ -47,6 +48,13 @@ def answer_of(runner: Runner, result: Result, wording: Wording) -> Answer:
         chips=tuple(chips(words, result, wording)),
         notes=notes,
     )
+
+
+def _as_asked(asked: p.Plan, outcome: Outcome) -> Outcome:
+    """ "Those with no downtime" is said as that, and not by naming all the others."""
+    pairs = zip(asked.where, outcome.plan.where, strict=True)
+    where = tuple(one if isinstance(one, p.Among) and one.negated else other for one, other in pairs)
+    return replace(outcome, plan=replace(outcome.plan, where=where))
 
 
 def sources_of(outcomes: Sequence[Outcome]) -> tuple[Source, ...]:

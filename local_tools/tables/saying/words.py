@@ -45,7 +45,7 @@ class Words:
             return _digits(cell) + "%"
         known = unit_of(unit) if unit else None
         shown = written(known, self.language) if known else unit or ""
-        digits = _digits(cell, grouped=bool(unit) or abs(cell) >= 10_000) if isinstance(cell, float) else str(cell)
+        digits = _digits(cell, grouped=bool(unit) or not 1800 < cell < 2200) if isinstance(cell, float) else str(cell)
         return shown + digits if shown in LEADING_UNITS else f"{digits} {shown}".strip()
 
     def expression(self, node: p.Expression, *, inner: bool = False) -> str:
@@ -79,6 +79,8 @@ class Words:
             case p.Compare(left, relation, right):
                 bound = self.value(right.value, self._unit(left)) if isinstance(right, p.Constant) else self.expression(right)
                 return f"{self.expression(left)} {SIGNS.get(relation, relation)} {bound}"
+            case p.Among(_, plan, negated=True):
+                return self.say("without", table=self.catalogue.table(plan.table).name, scope=self.scope(plan.where) or self.say("ever"))
             case p.Filled(of, negated=True):
                 return self.say("pair", label=self.expression(of), value=self.say("blank"))
             case p.AnyOf(options):
