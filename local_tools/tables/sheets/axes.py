@@ -13,7 +13,17 @@ from local_tools.tables.sheets.frame import Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import split_unit
 from local_tools.tables.sheets.stamps import clock_of, spelt, stamp_of, year_of
-from local_tools.tables.sheets.words import dimension_in, ends_with, finder, has, is_weekday, is_word, pattern, plain
+from local_tools.tables.sheets.words import (
+    dimension_headed,
+    dimension_in,
+    ends_with,
+    finder,
+    has,
+    is_weekday,
+    is_word,
+    pattern,
+    plain,
+)
 
 THING, CODE = "thing ", "-"  # how an axis of numbered things is keyed, before the word that they share
 
@@ -39,6 +49,7 @@ def axes_of(columns: list[Series], context: Context, keys: Mapping[str, str]) ->
     `keys` gives the header under which each code is listed on another sheet.
     """
     slots = [_slot(series, keys) for series in columns]
+    _letters_under_dimension(slots)
     _day_as_shift(slots)
     _hours_as_shifts(slots)
     _things_alike(slots)
@@ -117,6 +128,16 @@ def _place_by_name(slot: Slot, text: str, keys: Mapping[str, str]) -> bool:
 
 def _bare(text: str) -> str:
     return " ".join(re.sub(r"[(（]\s*[)）]", " ", text).split()).strip(" -_/")
+
+
+def _letters_under_dimension(slots: list[Slot]) -> None:
+    """A, B and C under "Shift" are shifts."""
+    for slot in slots:
+        heading, letter = map(text_of, [*slot.series.levels, None, None][:2])
+        dimension = dimension_headed(heading)
+        lettered = len(letter) == 1 and letter.isalpha() and slot.series.mostly(NUMBERS)
+        if dimension and lettered and is_word(f"dimensions.{dimension}.headers", heading):
+            slot.at, slot.rest = {dimension: letter}, slot.series.levels[2:]
 
 
 def _day_as_shift(slots: list[Slot]) -> None:

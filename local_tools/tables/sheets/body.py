@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from local_tools.tables.sheets.area import Block, is_note, places
 from local_tools.tables.sheets.cells import (
@@ -24,9 +25,10 @@ from local_tools.tables.sheets.frame import Frame, Series
 from local_tools.tables.sheets.outline import Outline
 from local_tools.tables.sheets.totals import Totals
 from local_tools.tables.sheets.wholes import wholes_in
-from local_tools.tables.sheets.words import dimension_headed, has, is_word
+from local_tools.tables.sheets.words import dimension_headed, has, is_word, pattern
 
 MOST_FOOTER_ROWS = 12
+MOST_REPORT_ROWS = 2000
 
 
 def frame_of(block: Block) -> Frame:
@@ -43,6 +45,7 @@ def frame_of(block: Block) -> Frame:
             fate = "total"
         (rows if fate == "record" else others[fate]).append(row)
     others["note"] += _cut_footer(outline, rows, totals.found) + _cut_captions(outline, rows)
+    others["of_which"] += _cut_shares(outline, rows)
     others["void"] += _cut_flagged(outline, rows)
     others["unfilled"] += _cut_unfilled(outline, rows)
     unbroken = bool(rows) and len(rows) == rows[-1] - rows[0] + 1
@@ -128,6 +131,20 @@ def _cut_captions(outline: Outline, rows: list[int]) -> list[int]:
     if rows and len(texts := area.texts(rows[0])) > 2 and texts == [str(n + 1) for n in range(len(texts))]:
         captions |= {rows[0]} if outline.count(min(area.filled(rows[0])), TEXTS + DATE) else set()
     return _cut(rows, captions)
+
+
+def _cut_shares(outline: Outline, rows: list[int]) -> list[int]:
+    """Rows that start "of which", and the indented ones after them, are already counted in the record above."""
+    shares: set[int] = set()
+    for at in outline.leading[:2] if outline.measures and len(rows) <= MOST_REPORT_ROWS else ():
+        cells = outline.area.columns[at]
+        for above, row in pairwise(rows):
+            cell = cells[row]
+            if row == above + 1 and isinstance(cell, str):
+                follows = above in shares and cell[:1].isspace()
+                opens = pattern("of_which").match(cell) and not pattern("of_which").match(text_of(cells[rows[0]]))
+                shares |= {row} if follows or opens else set()
+    return _cut(rows, shares)
 
 
 def _cut_flagged(outline: Outline, rows: list[int]) -> list[int]:

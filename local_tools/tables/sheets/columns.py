@@ -54,6 +54,7 @@ class Typist:
                 self._settle_percent(series, typed, numbers)
         columns = [typed for _, typed in pairs]
         _settle_order(columns)
+        _mark_running_totals(columns)
         return columns
 
     def _typed(self, series: Series) -> Typed | None:
@@ -203,6 +204,15 @@ class Typist:
         if shown or max(sizes) > 1:
             return not shown
         return typed.column.unit == "%" and (shown is False or median(sizes) > 0.1)
+
+
+def _mark_running_totals(columns: list[Typed]) -> None:
+    summed = [typed for typed in columns if typed.column.additive][:40]
+    for typed in summed:
+        others = [other.values[:SAMPLE] for other in summed if other is not typed]
+        level = roles.is_level(typed.column.name, typed.column.heading)
+        if not level and roles.is_running_total(typed.values[:SAMPLE], others):
+            typed.column = typed.column.model_copy(update={"additive": False})
 
 
 def _settle_order(columns: list[Typed]) -> None:

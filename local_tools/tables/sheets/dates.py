@@ -202,7 +202,7 @@ def _with_tens(found: list[Stamp | None], cells: list[Raw]) -> list[Stamp | None
     """Typed as a number, 6.10 is kept as 6.1: after the 9th it is the 10th."""
     last: Stamp | None = None
     for at, (stamp, cell) in enumerate(zip(found, cells, strict=True)):
-        same_month = stamp and last and isinstance(cell, float) and stamp.month == last.month
+        same_month = stamp and last and isinstance(cell, float) and cell % 1 and stamp.month == last.month
         if same_month and stamp and last and stamp.day and stamp.day < (last.day or 0) <= stamp.day * 10 <= 30:
             found[at] = stamp._replace(day=stamp.day * 10)
         last = found[at] or last

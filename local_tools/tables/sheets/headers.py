@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from local_tools.language.units import unit_of
 from local_tools.tables.sheets.area import LONGEST_TITLE, Block
-from local_tools.tables.sheets.cells import amount_of, is_blank, is_unit, text_of
+from local_tools.tables.sheets.cells import TEXT, amount_of, is_blank, is_unit, kind_of, text_of
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.words import (
     dimension_in,
@@ -59,6 +59,12 @@ def levels_of(block: Block) -> list[list[Raw]]:
             same_parent = depth == 0 or rows[depth - 1][at] == rows[depth - 1][at - 1]
             if not text_of(row[at]) and beneath and same_parent and not _only_unit(text_of(rows[depth + 1][at])):
                 row[at] = row[at - 1]
+    if len(rows) > 1:
+        names = rows[-2]
+        rows[-1] = [
+            None if names.count(name) == 1 and _is_limit(text_of(name), text_of(cell)) else cell
+            for name, cell in zip(names, rows[-1], strict=True)
+        ]
     if len(rows) > 1 and _are_units([text for cell in rows[-1] if (text := text_of(cell))], rows[-2]):
         rows[-1] = [f"({text_of(cell).strip('()（）[] ')})" if _only_unit(text_of(cell)) else cell for cell in rows[-1]]
     elif (len(rows) == 2 and all(_translates(*map(text_of, pair)) for pair in zip(*rows, strict=True))) or (
@@ -66,6 +72,13 @@ def levels_of(block: Block) -> list[list[Raw]]:
     ):
         rows = [[f"{text_of(upper)} {text_of(lower)}" for upper, lower in zip(*rows, strict=True)]]
     return [list(dict.fromkeys(row[at] for row in rows if text_of(row[at]))) for at in range(area.width)]
+
+
+def _is_limit(name: str, below: str) -> bool:
+    """Whether what stands below a column's own name is its specification."""
+    if not any(map(str.isalpha, name)) or is_weekday(name) or dimension_in(name) or kind_of(name) != TEXT:
+        return False
+    return bool(pattern("limits").fullmatch(below)) or (below.isdecimal() and has("reading", name))
 
 
 def _only_unit(text: str) -> bool:
@@ -98,6 +111,8 @@ def header_of(levels: list[Raw]) -> Header:
     texts = [_HAN_BREAK.sub("", text_of(level)[:LONGEST_TITLE]).strip("*:： ") for level in levels]
     if len(texts) > 1 and _BRACKETED.fullmatch(texts[-1]):
         texts[-2:] = [texts[-2] if split_unit(texts[-2])[1] else " ".join(texts[-2:])]
+    if len(texts) > 1 and is_word("today", texts[-1]):  # beside the month to date
+        texts.pop()
     if not texts:
         return Header("", "")
     names, units = zip(*map(split_unit, texts), strict=True)

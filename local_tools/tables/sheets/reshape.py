@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from local_tools.language.normalise import Language
 from local_tools.tables.sheets.axes import axes_of
 from local_tools.tables.sheets.cells import DATE, is_blank, text_of
-from local_tools.tables.sheets.context import Context
+from local_tools.tables.sheets.context import Context, periods_in
 from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.frame import Frame, Series, sample_of
 from local_tools.tables.sheets.grid import Raw
@@ -118,6 +118,10 @@ def _with_weekdays_dated(frame: Frame, weekdays: Series, context: Context, langu
     """Monday to Sunday get their dates from the week that a column or the title gives."""
     weeks = next((series for series in frame.columns if series.repeated and series.mostly(DATE)), None)
     period = context.period
+    if not period.day:  # the title gives the week's first and last day
+        spans = (periods_in(text)[0] for text in (context.sheet, *context.headlines, context.file))
+        first = next((days[0] for days in spans if len(days) == 2 and all(day.day for day in days)), None)
+        period = first._replace(year=first.year or period.year) if first and first.month else period
     given: list[Raw] = weeks.cells if weeks else [spelt(*period[:3]) if period.day else None] * len(frame.rows)
     dates = read_dates(given, "", context, expected=True)
     if not dates or dates.doubt or (period.order == "either" and not weeks):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 from statistics import fmean, pstdev
 from typing import TypeVar
 
@@ -80,6 +80,19 @@ def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[flo
 def _is_counter(numbers: Sequence[float]) -> bool:
     """A meter that only ever goes up."""
     return len(set(numbers)) >= 10 and list(numbers) == sorted(numbers)
+
+
+def is_running_total(values: Sequence[object], others: Sequence[Sequence[object]]) -> bool:
+    """Whether it grows from row to row by another column's figure."""
+    steps = {
+        at: round(later - earlier, 6)
+        for at, (earlier, later) in enumerate(pairwise(values), 1)
+        if isinstance(earlier, int | float) and isinstance(later, int | float) and later != earlier
+    }
+    least = max(2, len(steps) * 0.8)
+    return len(set(steps.values())) > 1 and any(
+        sum(other[at] == step for at, step in steps.items()) >= least for other in others
+    )
 
 
 def is_level(name: str, heading: str) -> bool:

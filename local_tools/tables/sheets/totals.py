@@ -167,6 +167,8 @@ class Totals:
         """Where the sheet's last total is not the sum of the records that were read."""
         outline = self.outline
         for row in [row for row in self.found if TOTAL in outline.shapes[row]][-1:]:
+            if any(is_never_summed(outline.area.text(row, at)) for at in places(outline.shapes[row], TOTAL)):
+                continue  # a running total
             alike = self._alike(row)
             for at in self._summed:
                 written, name = outline.number(row, at), outline.names[at]

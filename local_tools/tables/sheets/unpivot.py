@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,12 +11,13 @@ from itertools import takewhile
 
 from local_tools.language.normalise import Language
 from local_tools.tables.sheets.axes import THING, Slot
-from local_tools.tables.sheets.cells import BLANKS, DATE, NUMBERS, ZERO, is_blank, is_unit, kind_of, text_of
+from local_tools.tables.sheets.cells import BLANKS, DATE, NUMBERS, ZERO, amount_of, is_blank, is_unit, kind_of, text_of
 from local_tools.tables.sheets.context import Context, measure_in
 from local_tools.tables.sheets.dates import read_dates
-from local_tools.tables.sheets.frame import Frame, Series
+from local_tools.tables.sheets.frame import SAMPLE, Frame, Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import header_of, split_unit
+from local_tools.tables.sheets.roles import is_identifier
 from local_tools.tables.sheets.stamps import stamp_of
 from local_tools.tables.sheets.words import dimension_in, ends_with, has, implied_name, is_never_summed, is_word, plain
 
@@ -39,7 +41,7 @@ def unpivoted(
         if any(not is_blank(series.cells[row]) for series in group.values())
     ]
     rows = [row for _, row in cells]
-    beside, amounts = _beside(frame, across, dated="date" in axes)
+    beside, amounts = _beside(frame, across, dated="date" in axes or "weekday" in axes)
     columns = [replace(series.only(rows), levels=_own_side(series), repeated=True) for series in beside]
     for depth, axis in enumerate(axes):
         values = [place[depth] for place in groups]
@@ -84,14 +86,16 @@ def _own_side(series: Series) -> list[Raw]:
 def _beside(frame: Frame, across: list[Slot], dated: bool) -> tuple[list[Series], list[Series]]:
     """The other columns, less those that only sum up: what describes each row, and what is an amount."""
     taken = {slot.series for slot in across}
-    last = max(map(frame.columns.index, taken))
+    first, *_, last = sorted(map(frame.columns.index, taken))
     beside: list[Series] = []
     amounts: list[Series] = []
     for at, series in enumerate(frame.columns):
         texts = [_less_minutes(text_of(level)) for level in series.levels]
         if series in taken or (not any(series.cells) and not series.mostly(NUMBERS)):
             continue
-        if dated and at > last and is_word("span", series.name) and series.mostly(NUMBERS):
+        if dated and at > first and is_word("span", series.name) and series.mostly(NUMBERS):
+            continue
+        if has("whole", series.name) and _sums_across(series, across):
             continue
         if not series.mostly(NUMBERS) or _is_key(series):
             beside.append(series)
@@ -104,6 +108,12 @@ def _beside(frame: Frame, across: list[Slot], dated: bool) -> tuple[list[Series]
         fixed = is_never_summed(series.name) or has("reading", series.name)
         (beside if fixed and at < last else amounts).append(series)
     return beside, amounts
+
+
+def _sums_across(series: Series, across: list[Slot]) -> bool:
+    rows = zip(series.cells[:SAMPLE], *(slot.series.cells for slot in across), strict=False)
+    numbers = [[(amount_of(cell) or (0,))[0] for cell in row] for row in rows]
+    return series.mostly(NUMBERS) and all(math.isclose(whole, sum(parts)) for whole, *parts in numbers)
 
 
 def _less_minutes(text: str) -> str:
@@ -151,11 +161,12 @@ def _value_header(
     levels: list[Raw], only: bool, context: Context, language: Language
 ) -> tuple[list[Raw], tuple[str, ...]]:
     """The header of the cells' own column, and its other names: as written, else from the title, sheet or file."""
-    subjects = [name for name in map(measure_in, context.subjects) if name]
+    # Under a title such as "Packing line" the figures would be taken for the lines' numbers.
+    subjects = [name for name in map(measure_in, context.subjects) if name and not is_identifier(name, [1, 1])]
     subjects.sort(key=lambda name: not any(has(kind, name) for kind in ("measure", "summed", "reading", "duration")))
     unit, written = context.unit, text_of(levels[0]).strip("()（）") if len(levels) == 1 else ""
     if is_unit(written) and not has("statistic", written):
-        unit, levels = written, []
+        unit, levels = written, [] if only else [written]
     if not levels:
         levels = [subjects[0] if subjects else implied_name("value", language)]
     elif subjects and is_word("side", written):
