@@ -8,7 +8,6 @@ import pickle
 import subprocess
 import sys
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,7 @@ _COMMAND = (sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2]))
 class Link:
     def __init__(self) -> None:
         self._tickets = itertools.count()
-        self._lock = threading.Lock()
+        self._lock, self._next_in_line = threading.Lock(), threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._live: set[Model] = set()
         atexit.register(self._end)
@@ -34,10 +33,13 @@ class Link:
     def ask(self, model: Model, method: str, *arguments: Any) -> Any:
         """Call a method of a model, loading it if need be. Raises `RuntimeError` if that fails."""
         self._live.add(model)
-        # Locks are not fair: without a pause, a thread with many requests would take every turn.
-        time.sleep(0.0005)
-        with self._lock:
+        # Locks are not fair: with only one, an import's many requests could take every turn from a question.
+        with self._next_in_line:
+            self._lock.acquire()
+        try:
             return self._exchange((model, method, arguments))
+        finally:
+            self._lock.release()
 
     def release(self, model: Model) -> None:
         """Takes no lock, since the garbage collector may call it at any moment."""
