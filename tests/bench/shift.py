@@ -6,14 +6,13 @@ once the engine has had `--grace` seconds to notice, or ever again after the new
 
 import argparse
 import random
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
 from desktop_app.assistant.wording import say
 from desktop_app.protocol import events, requests
-from tests.bench.support import LINES, Plant, Served, add, percentile, pss, report, timed
+from tests.bench.support import LINES, Served, percentile, pss, report, stocked, timed
 
 CHANGE_EVERY = 100
 
@@ -29,11 +28,12 @@ class Shift:
         month = self.chance.randrange(plant.months + 2)
         if month in self.unseen:
             return
-        self.unseen[month] = time.perf_counter(), plant.totals.get(month, {})
+        before = plant.totals.get(month, {})
         if month in plant.totals and len(plant.totals) > 2 and self.chance.random() < 0.25:
             plant.delete_month(month)
         else:
             plant.write_month(month, edition=number)
+        self.unseen[month] = time.perf_counter(), before
 
     def ask(self, question, conversation):
         answer, seconds = timed(self.served.ask, question, conversation)
@@ -82,26 +82,25 @@ def main():
     parser.add_argument("--scale", type=float, default=1, help="1 is 50 workbooks, 200,000 rows and 2,000 pages")
     parser.add_argument("--questions", type=int, default=5000)
     parser.add_argument("--grace", type=float, default=2)
+    parser.add_argument("--work", type=Path, help="a folder that keeps the plant between benchmarks")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        plant, home = Plant(Path(scratch, "plant"), options.scale), Path(scratch, "home")
-        add(home, plant.folder)
-        with Served(home) as served:
-            served.wait_for(events.Ready)
-            shift, tenth, sizes = Shift(plant, served, options.grace), max(1, options.questions // 10), []
-            while (number := len(shift.seconds)) < options.questions:
-                if number // CHANGE_EVERY > len(shift.lags) + len(shift.unseen):
-                    shift.change(number)
-                if number >= tenth and not sizes:
-                    sizes.append(sum(pss(served.process.pid).values()))
-                shift.question(number)
-            sizes.append(sum(pss(served.process.pid).values()))
-            for file in served.run(requests.GetLibrary()).files:
-                if file.problem:
-                    report("not read", f"{Path(file.path).name}: {file.problem}")
+    with stocked(options.work, options.scale) as (plant, home), Served(home) as served:
+        served.wait_for(events.Ready)
+        shift, tenth, sizes = Shift(plant, served, options.grace), max(1, options.questions // 10), []
+        while (number := len(shift.seconds)) < options.questions:
+            if number // CHANGE_EVERY > len(shift.lags) + len(shift.unseen):
+                shift.change(number)
+            if number >= tenth and not sizes:
+                sizes.append(sum(pss(served.process.pid).values()))
+            shift.question(number)
+        sizes.append(sum(pss(served.process.pid).values()))
+        for file in served.run(requests.GetLibrary()).files:
+            if file.problem:
+                report("not read", f"{Path(file.path).name}: {file.problem}")
     for verdict in ("right", "unanswered", "wrong", "stale", "old, while the file was being read"):
         report(verdict, shift.verdicts[verdict])
     report("changes seen", len(shift.lags))
+    report("changes not seen by the end", len(shift.unseen))
     if shift.lags:
         report("from a change to its new answer, p95", percentile(shift.lags, 0.95), "s")
     early, late = (percentile(part, 0.95) for part in (shift.seconds[tenth : 3 * tenth], shift.seconds[-2 * tenth :]))

@@ -1,13 +1,15 @@
 """What the benchmarks share: figures, memory, generated plants and a running `serve`."""
 
 import math
+import pickle
 import random
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from pathlib import Path
@@ -17,7 +19,7 @@ import psutil
 from desktop_app.launch import serve_command
 from tests.desktop_app.driving import Served
 
-__all__ = ["PeakMemory", "Plant", "Served", "add", "percentile", "pss", "report", "timed"]
+__all__ = ["PeakMemory", "Plant", "Served", "add", "percentile", "pss", "report", "stocked", "timed"]
 
 LINES = tuple(f"Line {n}" for n in range(1, 9))
 FIRST_DAY = date(2020, 1, 1)
@@ -77,6 +79,23 @@ class PeakMemory:
 
 def add(home, *paths):
     subprocess.run([*serve_command(home)[:-1], "add", *map(str, paths)], check=True, stdout=sys.stderr)
+
+
+@contextmanager
+def stocked(work, scale):
+    """A plant, and a home that holds it. One that was left whole in the folder `work` is used again."""
+    with tempfile.TemporaryDirectory() as scratch:
+        work = work or Path(scratch)
+        kept = work / "plant.pickle"
+        if kept.exists():
+            plant = pickle.loads(kept.read_bytes())
+            kept.unlink()
+        else:
+            plant = Plant(Path(tempfile.mkdtemp(dir=work), "plant"), scale)
+            report("plant", f"{plant.months} workbooks, {plant.months * ROWS // WORKBOOKS} rows, {plant.pages} pages")
+            report("add", timed(add, plant.folder.with_name("home"), plant.folder)[1], "s")
+        yield plant, plant.folder.with_name("home")
+        kept.write_bytes(pickle.dumps(plant))
 
 
 @dataclass
