@@ -229,11 +229,14 @@ class Context:
 
 
 def _is_name(text: str) -> bool:
+    if pattern("explanation").fullmatch(text):
+        return False
     return any(map(str.isalpha, text)) and not is_word("as_of", text) and not has("as_of", text[:8])
 
 
 def _most_telling(parts: list[str]) -> str:
     """A title's subject, rather than the name of the firm or site beside it."""
+    parts = [part for part in parts if not part[0].islower()] or parts  # what follows in small letters is an aside
     return (list(filter(_is_telling, parts)) or parts)[-1]
 
 

@@ -49,6 +49,9 @@ def is_identifier(name: str, numbers: Sequence[float]) -> bool:
 
 
 def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[float]) -> bool:
+    known = unit_of(unit) if unit else None
+    if known and known.dimension in ("count", "mass", "volume"):  # a yield in kilograms is an amount
+        name, heading = (finder("yield").sub("", text) for text in (name, heading))
     if (unit and (unit == "%" or pattern("per").search(unit))) or is_never_summed(name):
         return False
     if unit and is_word("gauge_unit", unit):
@@ -57,7 +60,6 @@ def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[flo
         return True
     if not unit and all(number == int(number) and 1900 < number < 2100 for number in numbers):
         return False  # years
-    known = unit_of(unit) if unit else None
     for text in (name, heading):
         energy = known is not None and known.dimension == "energy"  # "Peak kWh"
         if (_last("reading", text) > _last("summed", text) and not energy) or is_never_summed(text):
