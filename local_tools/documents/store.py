@@ -150,6 +150,7 @@ class DocumentStore:
     def deepen(self, stop: threading.Event, progress: Progress) -> None:
         db = self._library.content.db
         for file, stamp in db.execute("SELECT file, stamp FROM documents WHERE awaits_ocr").fetchall():
+            progress(0, 1)
             self._read_scans(file, stamp, stop, progress)
         try:
             model = self._library.models.manifest("embedding").name
@@ -227,6 +228,7 @@ class DocumentStore:
             for file, _ in waiting
         )
         done, total = 0, sum(count.fetchone()[0] for count in counts)
+        progress(done, total or 1)
         for file, stamp in waiting:
             rows = content.db.execute(f"SELECT gist, passage {lacking} GROUP BY gist", [*id_range(file), model])
             # Texts of one length go together, since a batch costs what its longest does.

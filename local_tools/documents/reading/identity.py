@@ -80,7 +80,7 @@ def _effective(lines: list[str]) -> str | None:
                 if len(numbers) == 3 and len(numbers[0]) == 4:
                     return date(*map(int, numbers)).isoformat()
                 # 03/04/2026 has two readings. The later one never brings a revision in early.
-                return max(parser.parse(written, dayfirst=first) for first in (True, False)).date().isoformat()
+                return str(max(parser.parse(written, dayfirst=first) for first in (True, False)).date())
             except (ValueError, OverflowError):
                 continue
     return None
