@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.servers import program
+
 SERVER = pytest.StashKey()
 
 
@@ -71,7 +73,8 @@ def pytest_collection_finish(session):
 def pulse(request, sound_system, qtbot):
     from desktop_app.ui.audio.devices import microphones
 
-    server = request.config.stash.get(SERVER, None) or pytest.skip("PulseAudio is not installed")
+    program("pulseaudio", "pulseaudio")
+    server = request.config.stash[SERVER]
     server.plug("headset")
     qtbot.waitUntil(lambda: len(microphones()) == 1)
     yield server
