@@ -122,11 +122,12 @@ class Metrics:
                 yield replace(rate, labels=_labels("yield")) if part.is_a("good") and not part.column else rate
 
     def _attainment(self) -> Iterator[Attribute]:
-        done = self._only([c for c in self._additive if "actual" in c.concepts and not c.is_a(*QUALIFIED)]) or self.output or self.good
-        targets = [c for c in self._additive if c.is_a("target") and done and _same_unit(c, done)]
+        done = self._only([c for c in self._additive if "actual" in c.concepts and not c.is_a("target", "defect", "duration", "money")]) or self.output or self.good
+        targets = [c for c in self._additive if c.is_a("target", "ideal") and done and c is not done and _same_unit(c, done)]
         if done and (target := self._only(targets) or self._find("target", "output")):
             ways = [("attainment",), ("attainment", "rate"), ("target", "attainment", "rate"), ("target", "rate")]
             ways += [("target", "rate", "output"), ("output", "attainment", "rate"), ("target", "attainment")]
+            ways += [("good", "rate"), ("actual", "ideal", "rate")] * target.is_a("ideal") + [("actual", "target", "rate")]
             total, row = p.ratio_of_sums(done.row, target.row), _over(done.row, target.row)
             named = [replace(name, parts=name.parts + name_from("target", "rate").parts) for name in done.names]
             names = (*(name_from(*way) for way in ways), *(replace(name, parts=tuple(map(_optional, name.parts))) for name in named))

@@ -9,7 +9,7 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import NO_LINKS, Kind, signals
 from local_tools.tables.linking.lattice import Lattice, Span
 from local_tools.tables.linking.link import Link
-from local_tools.tables.linking.view import View
+from local_tools.tables.linking.view import View, squashed
 
 SELDOM_COLUMNS = (Kind.CLASSIFIER, Kind.TIMES, Kind.NONE, Kind.COUNT_OF, Kind.AMOUNT, Kind.EACH, Kind.BY)
 # These are what a table is about even where they also shape a question, as "break down" does.
@@ -22,7 +22,9 @@ def pruned(lattice: Lattice, view: View, links: Sequence[Link], dated: set[int])
     others = [link for link in links if link.kind not in (Kind.VALUE, Kind.TOPIC, Kind.COLUMN)]
     topics = [topic for topic in topics if topic.start not in dated and not _is_spoken_for(lattice, topic)]
     columns = _columns(lattice, view, columns, topics)
-    values = _values(lattice, values, topics)
+    dates = _spans(link for link in columns if link.of.role is Role.DATE and link.literal and link.names_it)
+    # "Opened" is the date in Date Opened before it is the status Open.
+    values = [link for link in _values(lattice, values, topics) if link.span not in dates or squashed(link.values[0]) == squashed(lattice.said(*link.span))]
     return [*values, *_topics(lattice, view, topics, values, columns), *columns, *others]
 
 
@@ -51,7 +53,8 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
             by_kind = link.of.role is Role.NUMBER and link.of.column and not link.atoms & named.atoms and link.names_it
             if by_kind or (link.of.is_a("code") and link.of.role is Role.LABEL):
                 continue
-        small = link.end - link.start == 1 and (link.start in lattice.glue or signals(lattice.pieces[link.start], Kind.NONE))
+        denying = signals(lattice.pieces[link.start], Kind.NONE) and not link.of.names[0].letters.startswith(lattice.pieces[link.start])
+        small = denying or (link.end - link.start == 1 and (link.start in lattice.glue or signals(lattice.pieces[link.start], Kind.NONE)))
         # "Machine" is this table's own column before it is the master list's Machine Name.
         key = view.key_to(link.of) if link.of.is_a("name") else None
         outranked = key and costs.get((link.span, key), link.cost + 1) <= link.cost + 0.05
@@ -87,5 +90,10 @@ def _topics(lattice: Lattice, view: View, topics: list[Link], values: list[Link]
         marked = {end for _, end in lattice.spans_of(Kind.WHICH, Kind.EACH, Kind.BY)}
         marked |= {end for start, end in lattice.spans_of(Kind.CLASSIFIER) if start in marked}
         taken |= _spans(link for link in columns if link.of.role in (Role.LABEL, Role.KINDS) and link.start in marked)
+    else:
+        # "Calibration" says which of several due dates is meant.
+        dates = [link.span for link in columns if link.of.role is Role.DATE and not link.of.joined]
+        several = sum(attribute.role is Role.DATE for attribute in view.own) > 1
+        taken |= {span for span in dates if several and dates.count(span) == 1}
     likelier = _spans(link for link in named if link.of.role is Role.NUMBER or not link.of.is_a("fault", "defect", "reason"))
     return [replace(t, cost=t.cost + 0.3) if t.span in likelier else t for t in topics if t.span not in taken]

@@ -74,7 +74,8 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
     chosen = [at for at in near if unsaid[at] < NEARLY_ALL] or near
     missing, atoms = min(unsaid[at] for at in chosen), match.names[chosen[0]].atoms
     own_atoms = {atom for at in range(match.start, match.end) for w in lattice.words[at] if w.end <= match.end for atom in w.atoms}
-    telling = {atom for atom in atoms & own_atoms if atom not in GENERIC | CLASSES | {"no"} and (atom[0] == "#" or atom not in attribute.reach)}
+    telling = {atom for atom in atoms & own_atoms if atom not in GENERIC | CLASSES | {"no", "rate"} and (atom[0] == "#" or atom not in attribute.reach)}
+    telling = {atom for atom in telling if not (atom[0] == "=" and atom.isascii() and len(atom) > 2 and signals(atom[1:], Kind.GLUE))}
     small = any(signals(said, kind) for kind in (Kind.FILLER, Kind.CLASSIFIER, Kind.NONE, Kind.NOT))
     partial = missing >= NEARLY_ALL
     if partial and len(telling) == 1 and not min(telling).isascii():
@@ -87,7 +88,7 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
         return None
     literal = all(atom[0] in "=#" for atom in atoms)
     after_average = any(end == match.start for _, end in lattice.spans_of(Kind.AVERAGE, Kind.EACH))
-    if after_average and signals(lattice.pieces[match.start], Kind.ONE) and match.end - match.start == 2:
+    if after_average and signals(lattice.pieces[match.start], Kind.ONE) and not said[0].isascii() and match.end - match.start == 2:
         return None  # 平均一炉 is "per heat", not furnace 1
     if (not telling and (missing or not literal)) or _is_reversed(lattice, match, names[chosen[0]]):
         return None

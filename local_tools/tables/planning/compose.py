@@ -115,7 +115,7 @@ def _read(draft: Draft) -> Reading:
     _weigh_table(draft)
     named = {link.of for link in draft.links if link.kind is Kind.COLUMN}
     guessed = any(measure not in named for measure in draft.measures) and not draft.has(Kind.TOPIC) and not kinds
-    stretched = [link for link in draft.links if link.kind is Kind.COLUMN and link.cost > 0.7]
+    stretched = [link for link in draft.links if link.kind is Kind.COLUMN and link.cost > 0.7 and all(atom[0] != "=" for atom in link.atoms)]
     # A stand-in for one word is a fair reading; with a measure that no word names, or with another, it is a guess.
     draft.doubtful |= len(stretched) + guessed > 1 and bool(draft.view.date)
     draft.doubtful |= draft.cost - passed_over / 2 > 2.3 + 0.2 * len(draft.links)
@@ -134,6 +134,9 @@ def _weigh_columns(draft: Draft) -> None:
         draft.cost += cost + 0.1 * all(atom[0] != "=" for atom in own)
         if "run" in draft.question.atoms and own == {"output"} and not draft.has(Kind.AMOUNT, Kind.COUNT_OF):
             draft.cost += 0.4  # "what was it running" asks for the product
+        if "rate" in own and attribute.measured_in and attribute.measured_in.dimension in ("count", "mass", "length", "area", "volume"):
+            draft.doubtful |= not any(link.literal and "=rate" in link.atoms for link in links)  # a rate is not a number of pieces
+            draft.cost += 0.8
         if attribute.role is Role.TIME and not (own & {"start", "end", "duration", "date"} or "time" in lent or draft.has(Kind.CLOCK)):
             raise Misfit
         if attribute.role is Role.DATE:
@@ -147,6 +150,11 @@ def _weigh_columns(draft: Draft) -> None:
             draft.doubtful = True
         if "rate" in attribute.needs and len(links) > 1 and not any("rate" in link.atoms for link in links):
             raise Misfit  # named twice, it is the part and the whole of a share
+    for cue in draft.free(Kind.COUNT_OF):
+        if cue.start and not draft.has(Kind.EACH, Kind.BY, Kind.TREND) and "code" in {a for w in draft.question.lattice.words[cue.start] if w.end == cue.end for a in w.atoms}:
+            draft.cost += 1.2  # "ticket numbers" are more often wanted than counted
+    values = {link.span for link in draft.question.links(draft.view) if link.kind is Kind.VALUE and link.literal and link.is_whole_name}
+    draft.cost += sum(0.7 for cue in draft.free(*RANKING) if cue.span in values)
     headers = {(link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal}
     draft.cost += sum(0.3 for cue in draft.free(Kind.MOST, Kind.LEAST) if (cue.start, cue.end) in headers)
     draft.cost += sum(0.5 for link in draft.free(Kind.LOOSE) if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type"})
@@ -170,6 +178,8 @@ def _pass_over_counts(draft: Draft) -> None:
             counted = is_kind(draft.after(number, ()), Kind.CLASSIFIER) or draft.said(noun).endswith("s")
             if not number.figure.ordinal and counted and (every or noun.kind is Kind.VALUE) and not is_kind(draft.before(number, ()), Kind.WHICH, *RANKING):
                 draft.use(number)
+        elif is_kind(draft.before(number, ()), Kind.ALL) and not noun:
+            draft.use(number)
         elif number.figure.value == 1 and number.figure.spelled and draft.has(Kind.AVERAGE, Kind.NONE):
             draft.use(number)
             draft.cost += 0.4

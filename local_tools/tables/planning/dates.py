@@ -36,11 +36,14 @@ def date_of(draft: Draft) -> Attribute:
 
 
 def _choose_date(draft: Draft) -> Attribute:
-    if named := [link.of for link in draft.links if link.kind is Kind.COLUMN and link.of.role is Role.DATE]:
+    named = [link.of for link in draft.links if link.kind is Kind.COLUMN and link.of.role is Role.DATE]
+    # A date of the master list that is asked for, of what a ranking picks, does not date the records.
+    ranked = draft.view.date and draft.has(Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)
+    if named and not (ranked and named[0].joined):
         return named[0]
     dates = [attribute for attribute in draft.view.own if attribute.role is Role.DATE]
     starts = [link.period.period.start for link in draft.links if link.period and link.period.period]
-    coming = draft.has(Kind.NEXT, Kind.OVERDUE) or any(start and start > today(draft) for start in starts)
+    coming = (draft.has(Kind.NEXT, Kind.OVERDUE) and not ranked) or any(start and start > today(draft) for start in starts)
     ahead = [attribute for attribute in dates if attribute.is_a(*AHEAD)]
     if draft.view.date and not (coming and ahead):
         return draft.view.date

@@ -9,6 +9,7 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.metrics import share_of
+from local_tools.tables.linking.names import with_broader
 from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, is_column, is_kind
 from local_tools.tables.planning.measures import in_asked_unit, is_quantity, unnamed_measure
 from local_tools.tables.planning.subjects import PHRASES
@@ -79,6 +80,10 @@ def _named_measures(draft: Draft) -> list[Figure]:
         first = [link for link in first if not link.of.is_a("price")]
     if any(link.of.is_a("attainment") for link in first):
         first = [link for link in first if link.of.is_a("attainment") or not link.of.additive]
+    rates = [link.of for link in first if link.of.unit == "%" and link.of.total]
+    if len(rates) == 1 and not draft.has(Kind.AND):
+        # "Inspection pass rate" names what the rate is made of, and asks only for the rate.
+        first = [link for link in first if link.of in rates or link.of.row not in p.walk(rates[0].total, p.Field)]
     joining = (Kind.AND, Kind.VERSUS, Kind.THAN, Kind.AS_SHARE, Kind.SHARE, Kind.MOST, Kind.LEAST, Kind.CHANGE, Kind.SORT)
     for one, other in zip(first, first[1:], strict=False):
         paused = any(one.end <= at <= other.start for at in draft.question.lattice.pauses)
@@ -145,7 +150,8 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
             if not draft.has(Kind.COUNTED_IN):
                 return _records(draft)
         return Figure(unnamed_measure(draft, hints, units, things=True))
-    events = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE) and draft.is_event(link) and draft.said(link).endswith("s")]
+    events = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE) and draft.said(link).endswith("s")]
+    events = [link for link in events if draft.is_event(link) or (link.kind is Kind.TOPIC and link.literal and not any(a.counts_things for a in draft.view.own) and not with_broader(link.atoms) & {"duration", "goods", "usage", "energy", "downtime", "overtime", "money"})]
     measuring = hints or units or draft.has(Kind.AVERAGE, Kind.AMOUNT, Kind.COUNTED_IN) or draft.atoms(Kind.LOOSE) & {"duration", "piece", "loss"}
     if events and not measuring and draft.view.date:
         return Figure(None)
@@ -188,7 +194,9 @@ def _records(draft: Draft) -> Figure:
     draft.doubtful |= any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
     if not (told or draft.has(Kind.TOPIC) or draft.thresholds or not draft.view.date):
         raise Misfit("no_measure")
-    if draft.atoms(Kind.LOOSE) & {"piece", "goods", "usage"} and draft.view.date:
+    nouns = [draft.after(link, {Kind.CLASSIFIER}) for link in draft.links if link.kind is Kind.COUNT_OF]
+    of_goods = any(noun and noun.attribute and noun.of is draft.view.product for noun in nouns) and not any(map(draft.is_event, draft.links))
+    if (of_goods or draft.atoms(Kind.LOOSE) & {"piece", "goods", "usage"}) and draft.view.date:
         raise Misfit("no_measure")
     return Figure(None)
 

@@ -48,7 +48,7 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
         and not measure.is_a("target", "minimum", "maximum", "standard")
         and (pointed or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft)))
         and all(not link.atoms.isdisjoint(measure.implied) for link in draft.free(Kind.COUNTED_IN))
-        and (pointed or "piece" not in loose or not measure.is_a("energy", "duration", "money"))
+        and ("piece" not in loose or not measure.is_a("energy", "duration", "money") or (pointed and not _says_pieces(draft)))
         and (pointed or _is_what_the_table_is_of(draft, measure))
         and all(fits_hint(measure, hint) for hint in hints)
         and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
@@ -66,6 +66,11 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
             converted = any(measure.measured_in not in link.units for link in units) and any(m.measured_in in link.units for m in candidates for link in units)
             options.append((measure, cost + measure.cost * 2 + 0.7 * converted))
     return draft.pick(options, "no_measure")
+
+
+def _says_pieces(draft: Draft) -> bool:
+    counting = {span for span, units in draft.question.lattice.units if units[0].dimension == "count"}
+    return any(link.kind is Kind.LOOSE and link.span in counting for link in draft.links)
 
 
 def _is_what_the_table_is_of(draft: Draft, measure: Attribute) -> bool:
@@ -121,6 +126,8 @@ def check_measures(draft: Draft) -> None:
     for cue in draft.links:
         if cue.kind is Kind.AMOUNT and cue.hint and not any(fits_hint(measure, cue.hint) for measure in given):
             raise Misfit("no_measure")
+    if "rate" in draft.atoms(Kind.TOPIC) and not any(measure.unit == "%" for measure in given):
+        raise Misfit("no_measure")
     for link in draft.take(Kind.COUNTED_IN):
         if given and not any(measure.implied & link.atoms or not measure.column for measure in given):
             raise Misfit("wrong_unit", link)

@@ -28,7 +28,8 @@ def _on_one_date(draft: Draft, plan: p.Plan) -> p.Plan:
     date = draft.view.date
     tested = [threshold.measure for threshold in draft.thresholds if threshold.measure]
     levels = [a for a in _summed(draft, plan) + tested if a.column and a.column.level]
-    if not levels or not date or any(key.of == p.Bucket(date.row, "day") for key in plan.keys):  # type: ignore[arg-type]
+    listed_once = any(draft.view.is_unique(label) and label.is_a("name", "material", "spare", "product") for label in draft.view.labels)
+    if not levels or not date or listed_once or any(key.of == p.Bucket(date.row, "day") for key in plan.keys):  # type: ignore[arg-type]
         return plan
     if any(isinstance(key.of, p.Bucket) for key in plan.keys) and not (date.column and date.column.grain == "month"):
         raise Misfit("level_over_time", attribute=levels[0])

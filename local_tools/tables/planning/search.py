@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 
+from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
@@ -78,6 +79,10 @@ def _is_vaguer(reading: Reading, best: Reading) -> bool:
         links = (link for link in each.draft.links if link.attribute or link.period)
         return {(at, link.attribute and link.of.row) for link in links for at in range(link.start, link.end)}
 
+    spelt = {link.span: link for link in best.draft.links if link.kind is Kind.COLUMN and link.literal and link.names_it}
+    others = (link for link in reading.draft.links if link.kind is Kind.COLUMN and not link.literal and link.span in spelt)
+    if reading.draft.view is best.draft.view and any(link.of is not spelt[link.span].of and link.of.role is Role.LABEL for link in others):
+        return True  # a header said as it is written is not its synonym next door
     passed_over = {at for at, _ in meant(reading)} < {at for at, _ in meant(best)}
     return passed_over and (reading.draft.view is not best.draft.view or meant(reading) < meant(best))
 

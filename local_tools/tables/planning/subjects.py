@@ -144,6 +144,9 @@ def _read_named(draft: Draft, link: Link) -> None:
     if role == "counted" and marker and marker.kind is Kind.AMOUNT and link.attribute and marker.end == link.start:
         if any(figure.of.additive for figure in draft.columns(Role.NUMBER)):
             raise Misfit  # 投了多少电芯 asks for the figure
+    counting_word = any(span == link.span and units[0].dimension == "count" for span, units in draft.question.lattice.units)
+    if role in ("counted", "bare") and counting_word and draft.view.date and not link.literal:
+        raise Misfit  # "how many units" is not how many item codes
     if role == "counted" and link.attribute and draft.narrowed_to_one(link.of):
         draft.use(link)  # there is only one of it left to count, so the records are counted
         return

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from local_tools.language.normalise import LANGUAGES
 from local_tools.language.units import Unit, convert, convertible
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
@@ -22,7 +25,7 @@ TRAILING: dict[Kind, p.Relation] = {Kind.AND_ABOVE: ">=", Kind.AND_BELOW: "<="}
 OPPOSITE: dict[p.Relation, p.Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
 OF_AVERAGE = (Kind.BY, Kind.SPLIT_UP, Kind.EACH, Kind.GRAIN)  # "above the daily average"
 # What a limit is a limit on.
-LIMITED = {"minimum": ("stock",), "target": ("actual", "output", "good")}
+LIMITED = {"minimum": ("stock",), "target": ("actual", "output", "good"), "ideal": ("actual", "output", "good")}
 
 
 def read_thresholds(draft: Draft) -> None:
@@ -61,6 +64,8 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
         _against_number(draft, cue, relation, bound)
     elif relation == ">=" and (draft.has(Kind.SHARE) and len(figures) == 2 and not counted or any(f.is_a("restock") for f in figures)):
         draft.use(cue)  # "what percent of plan did it reach" sets no condition
+    elif bound and is_column(bound, Role.NUMBER) and not counted and is_kind(draft.before(cue, CLEAR | {Kind.UNIT}), Kind.AMOUNT, Kind.COUNT_OF) and draft.view.date:
+        _read_margin(draft, [cue], bound, above=relation[0] == ">")
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
         _against_column(draft, cue, relation, bound.of, bound)
     elif is_kind(average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD}), Kind.AVERAGE):
@@ -74,6 +79,10 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
 def _read_comparative(draft: Draft, than: Link) -> None:
     """"More stock than the minimum", 库存比安全库存少. "How many more" asks for a difference instead."""
     bound, degree = draft.after(than), next(iter(draft.free(Kind.MORE, Kind.FEWER)), None)
+    alone = {link.of for link in draft.columns(Role.NUMBER)} == {bound.attribute} if bound else False
+    if bound and degree and alone and bound.of.is_a(*LIMITED) and is_kind(draft.after(degree), Kind.AMOUNT, Kind.COUNT_OF):
+        _read_margin(draft, [than, degree], bound, above=degree.kind is Kind.MORE)
+        return
     if not bound or not degree or not draft.has(Kind.WHICH, Kind.COUNT_OF, Kind.CLASSIFIER, Kind.TIMES, Kind.GRAIN):
         return
     if is_kind(draft.before(degree), Kind.COUNT_OF, Kind.AMOUNT) or is_kind(draft.after(degree), Kind.AMOUNT):
@@ -86,6 +95,19 @@ def _read_comparative(draft: Draft, than: Link) -> None:
     elif bound.kind is Kind.AVERAGE:
         _against_average(draft, than, relation, bound)
     draft.use(degree if than in draft.used else None)
+
+
+def _read_margin(draft: Draft, cues: list[Link], limit: Link, *, above: bool) -> None:
+    """ "How many short of target" asks for the gap, and sets no condition."""
+    measure = _limited_by(draft, limit.of)
+    if not measure.additive:
+        raise Misfit
+    larger, smaller = (measure, limit.of) if above else (limit.of, measure)
+    gap = p.Arithmetic(larger.row, "-", smaller.row)
+    labels = {language: f"{larger.label(language)} − {smaller.label(language)}" for language in LANGUAGES}
+    margin = replace(measure, row=gap, total=p.Aggregate("sum", gap), column=None, labels=labels)
+    draft.use(*cues)
+    draft.links = [replace(link, attribute=margin) if link is limit else link for link in draft.links]
 
 
 def _read_range(draft: Draft, cue: Link) -> None:

@@ -98,6 +98,7 @@ def _no_such_value(words: Words, question: Question, view: View, start: int, end
     missing = words.say("no_such", words=words.say("quoted", words=question.text[first:last]), table=view.table.name)
     ordered = sorted(map(str, values), key=lambda value: (len(value), value))
     existing = words.say("has_values", column=link.of.label(words.language), values=words.listed(ordered, most=12))
+    existing = existing if ordered else ""
     choices = (Choice(label=value, ask=f"{question.text[:first]} {value} {question.text[last:]}".strip()) for value in ordered[:MOST_CHOICES])
     return Answer(status=Status.NOT_FOUND, text=words.say("space").join((missing, existing)), choices=tuple(choices))
 
