@@ -49,6 +49,7 @@ class Upkeep:
                 return
             self.started = True
         self._look_by = time.monotonic() + FIRST_LOOK_SECONDS
+        self._engine.library.worker.make_room = self._unload_chat
         self._engine.assistant.catching_up.set()
         for work in (self._keep_up, self._load):
             threading.Thread(target=work, name=work.__name__, daemon=True).start()
@@ -172,6 +173,12 @@ class Upkeep:
         self._made_room = True
         for role in SPARED_BY_IMPORTS:
             self._engine.models.unload(role)
+
+    def _unload_chat(self) -> None:
+        """A small file may need much memory, as a scan does. Once is enough: a question may need the model back."""
+        if not self._made_room and self._engine.models.loaded("chat"):
+            self._made_room = True
+            self._engine.models.unload("chat")
 
     @contextmanager
     def room_for(self, paths: Iterable[Path]) -> Iterator[None]:

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,7 @@ LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 @dataclass(frozen=True)
 class Limits:
     memory: int = 1200 << 20
+    modest_memory: int = 300 << 20  # what fits beside all the models
     silence: float = 180  # seconds without progress
     seconds: float = 2 * 3600
 
@@ -39,6 +41,7 @@ class Worker:
         self._limits = limits
         self._lock = threading.Lock()
         self._child: _Child | None = None
+        self.make_room: Callable[[], None] = lambda: None  # called while a file needs more than modest memory
 
     def read(self, reader: str, path: Path, scratch: Path, progress: Progress, stop: threading.Event) -> list[Remark]:
         job = {"reader": reader, "path": str(path), "scratch": str(scratch), "import_path": sys.path}
@@ -71,7 +74,9 @@ class Worker:
                     return message
                 heard = time.monotonic()
                 progress(*message["progress"])
-            if child.memory() > self._limits.memory:
+            if (memory := child.memory()) > self._limits.modest_memory:
+                self.make_room()
+            if memory > self._limits.memory:
                 raise Unreadable("too_large", f"> {self._limits.memory >> 20} MB RAM")
             now = time.monotonic()
             if now - heard > self._limits.silence or now - began > self._limits.seconds:
