@@ -38,7 +38,7 @@ def bench(name, arguments="", **quick):
 
 def suites(name, names, **quick):
     folders = " ".join(f"{{shared}}/acceptance/{suite}" for suite in names)
-    return Part(name, f"{{shared}}/acceptance/score.py {folders}", **quick)
+    return Part(name, f"{{shared}}/acceptance/score.py {folders} --homes={{homes?}}", **quick)
 
 
 PARTS = (
@@ -47,9 +47,9 @@ PARTS = (
         "startup", "--scale {scale} --work {work} --window --chat-model={model?}", quick="--launches 3", quick_limit=360
     ),
     bench("shift", "--scale {scale} --work {work}", quick="--questions 1000", quick_limit=120),
-    suites("manuals", DOCUMENTS, quick_limit=240),
     bench("chat", "--model {model}", quick="--calls 2", quick_limit=180),
     bench("voice", "--shared {shared} --scale {scale}", quick="--scale 0.3", quick_limit=150),
+    suites("manuals", DOCUMENTS, quick_limit=330),
     bench("dates", "{shared}/public/dates"),
     bench("embedding", "--shared {shared}", quick="--passages 32"),
     bench("sheets", "--scale {scale}"),
@@ -100,6 +100,7 @@ def read_options():
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
     parser.add_argument("--shared", type=Path, help="the folder that holds acceptance/ and public/")
     parser.add_argument("--model", type=Path, help="a 1.5B GGUF, for the chat model's speed and for memory")
+    parser.add_argument("--homes", type=Path, help="a folder that keeps the suites' indexes between runs")
     parser.add_argument("--scale", type=float, default=1, help="1 is the usual size of each part")
     names = [part.name for part in PARTS]
     parser.add_argument("--only", nargs="+", choices=names, metavar="PART", help=", ".join(names))
@@ -113,7 +114,7 @@ def main():
     parts = [part for part in PARTS if part.name in options.only] if options.only else PARTS
     with tempfile.TemporaryDirectory() as work:
         given = {"scale": options.scale, "work": work}
-        given |= {name: path.resolve() for name in ("shared", "model") if (path := getattr(options, name))}
+        given |= {name: path.resolve() for name in ("shared", "model", "homes") if (path := getattr(options, name))}
         for part in parts:
             began = time.monotonic()
             seconds = min(part.quick_limit, deadline - began) if options.quick and not options.only else None

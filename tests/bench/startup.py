@@ -48,7 +48,7 @@ def models_with(chat_model, folder):
 
 def use_every_model(served, plant):
     for question in (plant.table_question(0, LINES[0])[0], plant.manual_question(1)[0], "what is 1840 times 0.965"):
-        report(f"“{question}”", served.ask(question, conversation=None).status.value)
+        report(f"“{question}”", served.ask(question, conversation=None).text[:60].replace("\n", " "))
     served.run(requests.Speak(text=plant.table_question(0, LINES[0])[0]))
     pieces = [event for event in served.events if isinstance(event, events.Speech)]
     recording = plant.folder.with_name("question.wav")
