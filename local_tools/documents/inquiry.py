@@ -90,14 +90,14 @@ def _judge(ctx: ToolContext, db: Database, result: Search, text: str) -> Finding
     if confidence >= verdict.PLAUSIBLE:
         return Finding(
             _ask_back(say("which_place", ctx.language), _places(ctx, result.candidates, text)),
-            0.3 + 0.5 * confidence,
+            0.3 + 0.4 * confidence,
             settled,
             unknown,
         )
     absent = [
         one.term.text
         for one in result.found
-        if one.term.text in unknown and one.term.kinds and not one.within(best.document)
+        if one.term.text in unknown and one.term.kinds & verdict.CONCRETE and not one.within(best.document)
     ]
     message = (
         say("lacking_there", ctx.language, words=", ".join(absent))

@@ -13,7 +13,7 @@ from local_tools.documents.finding.ranking import Candidate
 from local_tools.documents.finding.scope import Presence
 from local_tools.documents.finding.search import Search
 
-SURE, PLAUSIBLE = 0.5, 0.2
+SURE, PLAUSIBLE = 0.6, 0.2
 BIAS = -4.9
 WEIGHTS = {
     "cover": 2.4,  # the question's terms that the quotation accounts for
@@ -31,7 +31,7 @@ WEIGHTS = {
     "rival": -2.0,
     "records": -2.5,  # the question is about what happened, which is the tables' business
 }
-_CONCRETE = {"part", "property", "machine", "substance"}
+CONCRETE = {"part", "property", "machine", "substance"}
 
 
 def term_cover(search: Search, best: Candidate, quoted: Collection[int]) -> np.ndarray:
@@ -74,7 +74,7 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
     ]
     lacking = [term for term in unaccounted(search, best, quoted) if not (search.scope.settled and term in describing)]
     concrete = [
-        one for one in search.found if one.term in lacking and one.term.kinds & _CONCRETE and not one.term.inherited
+        one for one in search.found if one.term in lacking and one.term.kinds & CONCRETE and not one.term.inherited
     ]
     stated = evidence.value[np.searchsorted(evidence.ids, list(quoted))].any()
 
@@ -107,7 +107,7 @@ def _names_its_subject(search: Search, best: Candidate) -> bool:
     assert search.evidence
     headed = search.evidence.headed[:, best.place] > 0.7
     return any(
-        (best.document.id in one.named and one.term.emphasis == 1 and bool(one.term.kinds & _CONCRETE))
+        (best.document.id in one.named and one.term.emphasis == 1 and bool(one.term.kinds & CONCRETE))
         or (
             headed[at]
             and one.term.emphasis == 1
@@ -130,7 +130,7 @@ def other_machines(search: Search) -> list[Candidate]:
     for one in search.candidates[1:]:
         told_apart = any(
             (best.document.id in found.named) != (one.document.id in found.named)
-            and (found.names_outright or found.term.kinds & _CONCRETE)
+            and (found.names_outright or found.term.kinds & CONCRETE)
             for found in search.found
         )
         alike = (
