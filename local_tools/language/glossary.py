@@ -150,4 +150,4 @@ def _walk_back(starts: list[int]) -> Iterator[tuple[int, int]]:
 
 @cache
 def glossary() -> Glossary:
-    return Glossary(sorted(FOLDER.glob("*.toml")))
+    return Glossary(sorted(FOLDER.glob("*.toml"), key=lambda file: (file.stem != "core", file.stem)))

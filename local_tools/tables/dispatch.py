@@ -24,7 +24,7 @@ from local_tools.tables.query import plan as p
 from local_tools.tables.query.combine import run_query
 from local_tools.tables.query.run import NoResult, Runner
 from local_tools.tables.saying.asking_back import ask_which
-from local_tools.tables.saying.refusal import refuse
+from local_tools.tables.saying.refusal import refuse, withheld
 from local_tools.tables.saying.words import Words
 
 ANALYSIS_TOOLS = {
@@ -48,6 +48,9 @@ def propose(ctx: ToolContext, question: str) -> Proposal | None:
         understood = follow_up.resolve()
         # A follow-up that fails leaves the conversation where it was; a new question does not.
         kept = ctx.focus if follow_up.leans_back else {}
+    if not understood.found.readings or not understood.found.readings[0].draft.measures:
+        if hidden := withheld(understood.question):
+            return hidden
     if not understood.found.readings:
         refusal = refuse(understood)
         return refusal and Proposal(refusal.outcome, refusal.fit, kept, refusal.unknown)

@@ -10,7 +10,7 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import CLASSES, GENERIC, LOOSE, PARTICULAR, STAND_INS
 from local_tools.tables.linking.grammar import Kind, signals
-from local_tools.tables.linking.lattice import Lattice, Word
+from local_tools.tables.linking.lattice import Lattice, Word, literal
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import name_of, with_broader
 from local_tools.tables.linking.view import Plant, View
@@ -25,24 +25,29 @@ def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
     classes = [word for word in classes if not lattice.is_inside_a_word(word.start, word.end)]
     for match in index.matches(lattice, frozenset()):
         for position, said in match.names.items():
-            owner, literal = owners[position], all(atom[0] in "=#" for atom in said.atoms)
+            owner, spelt = owners[position], all(atom[0] in "=#" for atom in said.atoms)
             name, character = index.names[position], lattice.pieces[match.start]
             # One character says a name only if it is its head, as 组 is of 机组 and 片 of 每箱片数.
             head = name.letters.endswith(character) if owner.role is Role.LABEL else name.letters[-2:-1] == character and signals(character, Kind.CLASSIFIER)
             slight = match.lone_character and name.unsaid(said.atoms) and not (head and not signals(character, Kind.FILLER))
             if owner.role is Role.NUMBER:
-                misplaced = not literal and any(
+                misplaced = not spelt and any(
                     (match.start <= word.start and word.end <= match.end)
                     and not any(set(w.atoms) & owner.concepts for w in lattice.words[word.start] if w.end >= word.end)
                     for word in classes
                 )
             else:
-                misplaced = (match.start, match.end) in counted and not literal
+                misplaced = (match.start, match.end) in counted and not spelt
             if not slight and not misplaced:
-                yield Link(match.start, match.end, Kind.COLUMN, 0.1 + said.cost, None, owner, said.atoms, literal=literal)
+                yield Link(match.start, match.end, Kind.COLUMN, 0.1 + said.cost, None, owner, said.atoms, literal=spelt)
     for word in lattice.all_words():
         if view.product and (word.atoms == ("product",) or _is_the_plants_goods(word, view.plant)):
             yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.3, None, view.product, view.product.names[0].atoms)
+        if "goods" in with_broader(word.atoms) and with_broader(word.atoms) & view.plant.trades:
+            # 铁水 is what 出铁量 measures.
+            characters = {literal(piece) for piece in lattice.pieces[word.start : word.end] if not piece.isascii()}
+            for made in (a for a in view.own if a.additive and "output" in a.concepts and characters & a.names[0].atoms):
+                yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.3, None, made, made.names[0].atoms)
         holders = [attribute for attribute in view.attributes if _is_implied(word, attribute, view)]
         atoms = frozenset(word.atoms)
         counted_in = [a for a in holders if a.additive and (with_broader(atoms) & {"package", "goods"} or a.unit and not a.measured_in and not atoms.isdisjoint(name_of(a.unit).atoms))]

@@ -28,6 +28,7 @@ LOOSE = {
     "type": 0.7,
     "cost": 0.9,
     "handling": 0.7,
+    "sensor": 1.0,
 }
 # Ask for a measure of their own, so that no other stands in for it unnamed.
 MEASURED = frozenset({"output", "usage", "run"})

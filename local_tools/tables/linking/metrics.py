@@ -171,7 +171,7 @@ class Metrics:
         if run and whole:
             yield _figure("availability", _over(run, whole), p.ratio_of_sums(run, whole), "%")
         good = self.good.row if self.good else self.whole and self.bad and p.Arithmetic(self.whole.row, "-", self.bad.row)
-        cycle = self._only([c for c in self._columns if c.is_a("interval") and c.is_a("ideal", "standard")])
+        cycle = self._only([c for c in self._columns if c.is_a("interval", "cycle_time") and c.is_a("ideal", "standard")])
         if whole and good and cycle and cycle.measured_in and cycle.measured_in.dimension == "time":
             useful = p.Arithmetic(good, "*", _in_unit_of(cycle, clock))
             yield _figure("oee", _over(useful, whole), p.ratio_of_sums(useful, whole), "%")
@@ -267,7 +267,7 @@ def _rate(part: Attribute, total: p.Expression, row: p.Expression) -> Attribute:
 
 def _same_unit(first: Attribute, second: Attribute) -> bool:
     units = [c.measured_in or c.unit for c in (first, second)]
-    unknown = (not first.unit or not second.unit) and not any(c.is_a("duration", "money") for c in (first, second))
+    unknown = (not first.unit or not second.unit) and not any(c.is_a("duration", "money") or (c.measured_in and c.measured_in.dimension != "count") for c in (first, second))
     return units[0] == units[1] or unknown
 
 

@@ -53,7 +53,7 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
             by_kind = link.of.role is Role.NUMBER and link.of.column and not link.atoms & named.atoms and link.names_it
             if by_kind or (link.of.is_a("code") and link.of.role is Role.LABEL):
                 continue
-        denying = signals(lattice.pieces[link.start], Kind.NONE) and not link.of.names[0].letters.startswith(lattice.pieces[link.start])
+        denying = lattice.pieces[link.start].isascii() and signals(lattice.pieces[link.start], Kind.NONE) and not link.of.names[0].letters.startswith(lattice.pieces[link.start])
         small = denying or (link.end - link.start == 1 and (link.start in lattice.glue or signals(lattice.pieces[link.start], Kind.NONE)))
         # "Machine" is this table's own column before it is the master list's Machine Name.
         key = view.key_to(link.of) if link.of.is_a("name") else None

@@ -236,6 +236,6 @@ class Plant:
         counted: Counter[str] = Counter()
         for atom in self.atoms:
             trades = [wide for wide in with_broader([atom]) if wide.endswith("_trade")]
-            counted.update(dict.fromkeys(trades, 1))
+            counted.update(dict.fromkeys(trades, 3 if len(trades) == 1 and any(atom in v.titles for v in self.views.values()) else 1))
         enough = max(3, max(counted.values(), default=0) / 2)
         return frozenset(trade for trade, words in counted.items() if words >= enough)

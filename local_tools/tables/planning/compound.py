@@ -70,6 +70,8 @@ def _divisors(question: Question, top: Reading, span: Span) -> Iterator[Reading]
         plan, named = bottom.query.plans[0], [link for link in bottom.draft.links if span[0] <= link.start < link.end <= span[1]]
         if _is_total(bottom) and len(plan.keys) == len(top.query.plans[0].keys) and plan.outputs != top.query.plans[0].outputs:
             if any(link.kind in (Kind.COLUMN, Kind.UNIT, Kind.LOOSE, Kind.TOPIC) for link in named) and not any(link.period for link in named):
+                if any(m.is_a("duration") and not m.is_a("run", "labour") for m in bottom.draft.measures) and all(link.kind is Kind.UNIT for link in named):
+                    continue  # "per hour" is per hour worked, not per hour of downtime
                 made = any(measure.is_a("output", "good", "input") for measure in bottom.draft.measures)
                 yield replace(bottom, cost=bottom.cost - scope + 0.5 * (not made))
 

@@ -126,6 +126,8 @@ def check_measures(draft: Draft) -> None:
     for cue in draft.links:
         if cue.kind is Kind.AMOUNT and cue.hint and not any(fits_hint(measure, cue.hint) for measure in given):
             raise Misfit("no_measure")
+    if "sensor" in draft.atoms(Kind.LOOSE) and not draft.has(Kind.ANALYSE, Kind.UNUSUAL, Kind.CONTROL):
+        raise Misfit  # only an analysis takes "sensor data" to mean all the readings
     if "rate" in draft.atoms(Kind.TOPIC) and not any(measure.unit == "%" for measure in given):
         raise Misfit("no_measure")
     for link in draft.take(Kind.COUNTED_IN):

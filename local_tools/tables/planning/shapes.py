@@ -150,7 +150,8 @@ def figure_shape(draft: Draft) -> p.Plan:
     asks = any(subject.role == "asked" for subject in draft.subjects)
     wanted = not draft.subjects and not draft.has(Kind.WHICH) and not draft.thresholds and bool(draft.view.date)
     grouped = any(subject.role in ("each", "by", "one") for subject in draft.subjects)
-    sharing = draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE)
+    growth = bool(draft.alternatives) and draft.has(Kind.MORE, Kind.FEWER, Kind.CHANGE, Kind.GAP, Kind.BEFORE)
+    sharing = draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE) and not growth
     wanted = (wanted or bool(grouped and not asks and draft.view.date and all(s.role != "bare" for s in draft.subjects))) and not sharing
     wanted = wanted and draft.has(Kind.TOPIC, Kind.LOOSE, Kind.SUM, Kind.TREND, Kind.VERSUS, Kind.VALUE)
     figures = read_figures(draft, wanted=wanted)
@@ -159,7 +160,7 @@ def figure_shape(draft: Draft) -> p.Plan:
             draft.cost += 0.8
         draft.filters += [Filter(_test(draft, t, ()), t.link, t.measure) for t in draft.thresholds if t.measure]
         draft.thresholds = [threshold for threshold in draft.thresholds if not threshold.measure]
-    share = read_share(draft, figures)
+    share = read_share(draft, figures) if sharing else None
     if not share and (not figures or (asks and not draft.has(Kind.AMOUNT, Kind.COUNT_OF, Kind.AND, Kind.AVERAGE, Kind.SUM) and draft.view.date and all(f.measure and f.measure.additive for f in figures))):
         require(draft, figures)
         draft.measures.clear()

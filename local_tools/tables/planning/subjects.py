@@ -27,6 +27,7 @@ ROLES = {
 }
 RANKING = (Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)
 BETWEEN = CLEAR | {Kind.NUMBER, Kind.TOPIC, Kind.VALUE}
+FEW_ROWS = 20  # in which every reason may happen to differ
 LONG_SPAN_DAYS = 62
 
 
@@ -154,7 +155,7 @@ def _read_named(draft: Draft, link: Link) -> None:
         # "How many defects" is not how many kinds of them.
         kinds = draft.has(Kind.DISTINCT) or "type" in link.atoms or any(o.hint == "type" for o in draft.links)
         draft.cost += 0 if kinds else 1.5
-    if role in ("each", "by") and link.attribute and draft.view.date and draft.view.is_unique(link.of):
+    if role in ("each", "by") and link.attribute and draft.view.date and draft.view.is_unique(link.of) and draft.view.table.rows > FEW_ROWS:
         if draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE, Kind.AVERAGE):
             draft.use(link, marker)  # "by batch" says what is counted, where each row is a batch
             draft.per_record = True

@@ -25,13 +25,20 @@ OF_TABLES = frozenset({Kind.PERIOD, Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.VER
 MOST_CHOICES = 8
 
 
+def withheld(question: Question) -> Proposal | None:
+    """A question that names a column which is not released, whatever else might be made of it."""
+    words = Words(question.plant.catalogue, question.ctx.language)
+    columns = (column for table in words.catalogue.tables for column in table.columns if column.withheld)
+    for column in columns:
+        if name_of(column.name).unsaid(question.atoms) < 0.1:
+            return Proposal(Answer(status=Status.NOT_FOUND, text=words.say("withheld", column=column.name)), 0.7)
+    return None
+
+
 def refuse(understood: Understood) -> Proposal | None:
     """None where the question says nothing of any table."""
     question = understood.question
     words = Words(question.plant.catalogue, question.ctx.language)
-    columns = (column for table in words.catalogue.tables for column in table.columns if column.withheld)
-    if hidden := next((column for column in columns if name_of(column.name).unsaid(question.atoms) < 0.1), None):
-        return Proposal(Answer(status=Status.NOT_FOUND, text=words.say("withheld", column=hidden.name)), 0.7)
     views = [view for view in question.plant.views.values() if _evidence(question, view)]
     if not views:
         return None

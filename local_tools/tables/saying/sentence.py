@@ -137,6 +137,8 @@ def _ranked_label(words: Words, plan: p.Plan, names: str) -> str:
     if isinstance(order.by, p.Field) and words.column(order.by).role == "date":
         return words.say("latest" if order.descending else "earliest")
     label = next((output.label for output in plan.outputs if output.of == order.by), words.expression(order.by))
+    if plan.places and plan.places[0] > 1:
+        label = words.say("placed", label=label, place=plan.places[0])
     return words.say("highest" if order.descending else "lowest", label=label, keys=names or words.say("record"))
 
 
