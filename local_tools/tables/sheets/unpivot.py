@@ -11,7 +11,18 @@ from itertools import takewhile
 
 from local_tools.language.normalise import Language
 from local_tools.tables.sheets.axes import THING, Slot
-from local_tools.tables.sheets.cells import BLANKS, DATE, NUMBERS, ZERO, amount_of, is_blank, is_unit, kind_of, text_of
+from local_tools.tables.sheets.cells import (
+    BLANKS,
+    DATE,
+    NUMBERS,
+    TEXTS,
+    ZERO,
+    amount_of,
+    is_blank,
+    is_unit,
+    kind_of,
+    text_of,
+)
 from local_tools.tables.sheets.context import Context, measure_in
 from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.frame import SAMPLE, Frame, Series
@@ -53,7 +64,7 @@ def unpivoted(
     measures = {measure: series for group in reversed(groups.values()) for measure, series in group.items()}
     for measure in dict.fromkeys(measure for group in groups.values() for measure in group):
         spread = [groups[place][measure].cells[row] if measure in groups[place] else None for place, row in cells]
-        levels, aliases = _value_header(list(measure), len(measures) == 1, context, language)
+        levels, aliases = _value_header(list(measure), Series([], spread), len(measures) == 1, context, language)
         columns.append(Series(levels, spread, measures[measure].source, aliases=aliases))
     long = replace(frame, columns=columns, ahead=ahead, rows=[frame.rows[row] for row in rows])
     labels = [series for series in beside if not series.mostly(NUMBERS) or _is_key(series)]
@@ -158,11 +169,12 @@ def _names_axis(text: str, names: dict[str, str]) -> bool:
 
 
 def _value_header(
-    levels: list[Raw], only: bool, context: Context, language: Language
+    levels: list[Raw], series: Series, only: bool, context: Context, language: Language
 ) -> tuple[list[Raw], tuple[str, ...]]:
     """The header of the cells' own column, and its other names: as written, else from the title, sheet or file."""
-    # Under a title such as "Packing line" the figures would be taken for the lines' numbers.
-    subjects = [name for name in map(measure_in, context.subjects) if name and not is_identifier(name, [1, 1])]
+    subjects = [name for name in map(measure_in, context.subjects) if name]
+    if not series.mostly(TEXTS):  # under "Packing line" the figures would be taken for the lines' numbers
+        subjects = [name for name in subjects if not is_identifier(name, [1, 1])]
     subjects.sort(key=lambda name: not any(has(kind, name) for kind in ("measure", "summed", "reading", "duration")))
     unit, written = context.unit, text_of(levels[0]).strip("()（）") if len(levels) == 1 else ""
     if is_unit(written) and not has("statistic", written):
