@@ -24,7 +24,7 @@ Meter = namedtuple("Meter", "day department used")
 
 CHINESE = {
     "Line 1": "1号线", "Line 2": "2号线", "Line 3": "3号线", "Day": "白班", "Night": "夜班",
-    "Floor Tile": "地砖", "Wall Tile": "墙砖", "Roof Tile": "屋面瓦",
+    "Floor Tile": "地砖", "Wall Tile": "墙砖", "Roof Tile": "屋面砖",
     "Jam": "卡料", "Overheat": "过热", "Changeover": "换型", "Power Cut": "停电",
     "Press": "压机", "Kiln": "窑炉", "Dryer": "干燥机", "Polisher": "抛光机", "Compressor": "空压机",
     "Siemens": "西门子", "Bosch": "博世",
