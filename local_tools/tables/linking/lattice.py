@@ -18,7 +18,7 @@ from local_tools.tables.linking.grammar import Cue, Kind, cues, signals
 
 LONGEST_WORD = 7
 SIGNS = frozenset("%#<>=≥≤&+£$€¥°")
-PAUSE = re.compile(r"[;!?。、:]|,(?!\d{3})")
+PAUSE = re.compile(r"[;!?。、:(]|,(?!\d{3})")
 Span = tuple[int, int]
 
 

@@ -39,6 +39,8 @@ class Metrics:
         self.bad = self._find("defect", but=("rate",), plain=True) or self.bad
         self.output = self._find("output", but=QUALIFIED) or self._plain_count()
         self.input = self._find("input", but=QUALIFIED) or self._find("inspection", but=QUALIFIED)
+        if self.bad and not self.input and not (self.output and _same_unit(self.output, self.bad)):
+            self.input = self._find("usage", but=QUALIFIED)
         self.whole = self._whole()
 
     def all(self) -> list[Attribute]:

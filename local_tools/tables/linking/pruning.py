@@ -25,6 +25,8 @@ def pruned(lattice: Lattice, view: View, links: Sequence[Link], dated: set[int])
     dates = _spans(link for link in columns if link.of.role is Role.DATE and link.literal and link.names_it)
     # "Opened" is the date in Date Opened before it is the status Open.
     values = [link for link in _values(lattice, values, topics) if link.span not in dates or squashed(link.values[0]) == squashed(lattice.said(*link.span))]
+    goods = _spans(link for link in columns if link.of is view.product and not link.literal)
+    values = [link for link in values if link.literal or not link.partial or link.span not in goods]
     return [*values, *_topics(lattice, view, topics, values, columns), *columns, *others]
 
 
@@ -44,6 +46,7 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
     # In a list of documents, "documents" are its rows, and not its Document ID or Document Type.
     keys = _spans(link for link in columns if link.of.role is Role.LABEL and view.is_unique(link.of))
     rows = keys & _spans(topic for topic in topics if topic.literal)
+    spelt_keys = keys & _spans(link for link in columns if link.literal and link.of.role is Role.LABEL)
     shaping = lattice.spans_of(*SELDOM_COLUMNS)
     # A word that names one figure outright is not also a kind of word for another, or part of a label's name.
     outright = {link.span: link for link in columns if link.of.role is Role.NUMBER and link.names_it and link.cost < 0.3}
@@ -54,6 +57,8 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
             if by_kind or (link.of.is_a("code") and link.of.role is Role.LABEL):
                 continue
         denying = lattice.pieces[link.start].isascii() and signals(lattice.pieces[link.start], Kind.NONE) and not link.of.names[0].letters.startswith(lattice.pieces[link.start])
+        denying |= not link.literal and any(link.start <= a and b <= link.end and not lattice.pieces[a].isascii() and a > link.start for a, b in lattice.spans_of(Kind.ZERO))
+        denying |= link.of.role is Role.NUMBER and not link.literal and link.span in spelt_keys
         small = denying or (link.end - link.start == 1 and (link.start in lattice.glue or signals(lattice.pieces[link.start], Kind.NONE)))
         # "Machine" is this table's own column before it is the master list's Machine Name.
         key = view.key_to(link.of) if link.of.is_a("name") else None

@@ -178,6 +178,9 @@ def _pass_over_counts(draft: Draft) -> None:
             counted = is_kind(draft.after(number, ()), Kind.CLASSIFIER) or draft.said(noun).endswith("s")
             if not number.figure.ordinal and counted and (every or noun.kind is Kind.VALUE) and not is_kind(draft.before(number, ()), Kind.WHICH, *RANKING):
                 draft.use(number)
+        elif is_kind(noun, Kind.TOPIC) and number.figure.spelled and is_kind(draft.after(number, ()), Kind.CLASSIFIER) and not draft.has(*RANKING, Kind.LATEST):
+            if any(a.column and a.column.distinct == number.figure.value and draft.view.is_place(a) for a in draft.view.labels):
+                draft.use(number)
         elif is_kind(draft.before(number, ()), Kind.ALL) and not noun:
             draft.use(number)
         elif number.figure.value == 1 and number.figure.spelled and draft.has(Kind.AVERAGE, Kind.NONE):
@@ -204,7 +207,7 @@ def _check_reference(draft: Draft) -> None:
     anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
     for link in () if anything else draft.free(Kind.IT, Kind.THAT):
         following = draft.after(link, ())
-        if link.kind is Kind.IT or (not following and draft.said(link).isascii()) or (following and (following.hint == "machine" or "machine" in following.atoms)):
+        if link.kind is Kind.IT or (not following and draft.said(link).isascii()) or (following and (following.hint in ("machine", "record") or "machine" in following.atoms) and not link.hint):
             raise Misfit("dangling", link)
 
 
@@ -216,6 +219,8 @@ def _is_one_of_several(draft: Draft, value: Link) -> bool:
     pieces, thing = draft.question.lattice.pieces, value.of.is_a("machine", "line") or not draft.view.date
     others = sum(link.kind is Kind.VALUE for link in draft.links) > 1
     singular = value.start > 0 and signals(pieces[value.start - 1], Kind.THE) and not pieces[value.end - 1].endswith("s")
+    pointed = [draft.after(that, {Kind.ONE, Kind.NUMBER}) for that in draft.free(Kind.THAT) if not that.hint]
+    singular = singular or any(noun and noun.kind is Kind.CLASSIFIER and noun.hint == "machine" for noun in pointed)
     return thing and singular and not others and not draft.has(Kind.ALL, Kind.SUM, Kind.LATEST, *RANKING)
 
 

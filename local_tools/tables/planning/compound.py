@@ -12,7 +12,7 @@ from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
 from local_tools.tables.linking.view import View
 from local_tools.tables.planning.compose import Reading, compose
-from local_tools.tables.planning.search import search
+from local_tools.tables.planning.search import search, unlinked
 from local_tools.tables.planning.subjects import RANKING
 from local_tools.tables.query import plan as p
 
@@ -20,11 +20,12 @@ PART_BUDGET = 40
 JOINING_COST = 0.6
 MOST_COST = 3.5
 LONGEST_DIVISOR = 7
+EXPLAINING = (Kind.FILLER, Kind.THAN, Kind.PER, Kind.ABOVE, Kind.BY, Kind.AND, Kind.AS_SHARE, Kind.SUM, Kind.VERSUS)
 Span = tuple[int, int]
 
 
 def compound_readings(question: Question) -> list[Reading]:
-    return [*_ratios(question), *_nestings(question)]
+    return [*_ratios(question), *_nestings(question), *_explained(question)]
 
 
 def _positions(links: Sequence[Link]) -> set[int]:
@@ -47,6 +48,21 @@ def _ratios(question: Question) -> Iterator[Reading]:
                         query = replace(query, plans=(replace(plans[0], places=None), plans[1]), order=order)  # type: ignore[arg-type]
                     cost = top.cost + bottom.cost + JOINING_COST
                     yield Reading(cost, query, replace(top.draft, doubtful=top.draft.doubtful or bottom.draft.doubtful or cost > MOST_COST + 0.5))
+
+
+def _explained(question: Question) -> Iterator[Reading]:
+    """A clause that only says how the figure is worked out, as it is: "scrap rate, scrap over input"."""
+    size = len(question.lattice)
+    cuts = sorted(question.lattice.pauses - {0, size})
+    if not cuts:
+        return
+    for reading in search(question, range(cuts[-1]), most=PART_BUDGET).readings:
+        formula = set(p.walk(tuple(plan.outputs for plan in reading.query.plans), p.Field))
+        columns = [link for link in question.links(reading.draft.view) if link.kind is Kind.COLUMN and link.start >= cuts[-1]]
+        restating = [link for link in columns if set(p.walk(link.of.row, p.Field)) <= formula and link.of.column]
+        small = [link for link in question.plain_links if link.kind in EXPLAINING]
+        if restating and not unlinked(restating + small, size) & set(range(cuts[-1], size)):
+            yield replace(reading, cost=reading.cost + JOINING_COST)
 
 
 def _is_total(reading: Reading) -> bool:

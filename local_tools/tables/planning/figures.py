@@ -97,7 +97,8 @@ def _counts_events(draft: Draft, figure: Figure, asking: list[Link]) -> bool:
     """"How many stops" names the downtime column and yet counts its rows."""
     timed = bool(figure.measure and not figure.measure.counts_things)
     nouns = [noun for cue in asking if (noun := draft.after(cue, {Kind.VALUE})) and noun.kind is not Kind.COLUMN]
-    of_events = (timed and draft.is_event(figure.link)) or any(map(draft.is_event, nouns))
+    sheets = any(noun.kind is Kind.CLASSIFIER and noun.hint == "record" for noun in nouns) and bool(figure.link and not figure.link.literal and figure.link.of.is_a("order", "batch"))
+    of_events = sheets or (timed and draft.is_event(figure.link)) or any(map(draft.is_event, nouns))
     return of_events and not draft.free(Kind.UNIT)
 
 

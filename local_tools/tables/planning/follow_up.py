@@ -18,6 +18,7 @@ from local_tools.tables.linking.question import Question
 from local_tools.tables.planning.compose import Reading
 from local_tools.tables.planning.draft import Filter
 from local_tools.tables.planning.search import link_sequences
+from local_tools.tables.planning.subjects import RANKING
 from local_tools.tables.planning.understand import Understood, understand
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.run import NoResult, Runner
@@ -27,7 +28,7 @@ POINTING = frozenset({Kind.AGAIN, Kind.THAT, Kind.IT, Kind.ONLY})
 NARROWING = POINTING | {
     *(Kind.VALUE, Kind.PERIOD, Kind.NOT, Kind.NOT_AFTER, Kind.AND, Kind.OR, Kind.ALL, Kind.CLASSIFIER, Kind.NOW),
     *(Kind.BY, Kind.EACH, Kind.SPLIT_UP, Kind.GRAIN, Kind.TREND, Kind.UNIT, Kind.VERSUS, Kind.BEFORE, Kind.SUM),
-    *(Kind.AVERAGE, Kind.THAN, Kind.ONE),
+    *(Kind.AVERAGE, Kind.THAN, Kind.ONE, *RANKING),
 }
 GROUPING = frozenset({Kind.BY, Kind.EACH, Kind.SPLIT_UP})
 
@@ -37,7 +38,7 @@ class Part(Frozen):
 
     start: int
     end: int
-    kind: Literal["period", "filter", "measure", "group", "latest"]
+    kind: Literal["period", "filter", "measure", "group", "latest", "rank"]
     cell: p.Field | None = None
     negated: bool = False
 
@@ -83,6 +84,8 @@ def focus_of(reading: Reading) -> Focus:
             parts.append(part("measure", link))
         elif link.kind in (Kind.LATEST, Kind.EARLIEST, Kind.NEXT):
             parts.append(part("latest", link))
+        elif link.kind in RANKING:
+            parts.append(part("rank", link))
     for subject in (subject for subject in draft.subjects if subject.role in ("each", "by")):
         cue = draft.before(subject.link)
         first = cue if cue and cue.kind in GROUPING and not cue.hint else subject.link
@@ -165,11 +168,12 @@ class FollowUp:
         for part in self.focus.wording.parts:
             replaced = part.kind == "period" and Kind.PERIOD in kinds or part.cell in cells and not part.negated
             widened = part.kind == "filter" and Kind.ALL in kinds and not cells
-            if not adding and (replaced or widened or (part.kind == "group" and regrouped)):
+            reranked = part.kind == "rank" and not kinds.isdisjoint(RANKING)
+            if not adding and (replaced or widened or reranked or (part.kind == "group" and regrouped)):
                 edits[part] = ""
         rest = links[1:] if links[0].kind is Kind.AND else links
         for part in edits:
-            same = [link for link in rest if (link.period if part.kind == "period" else link.values and link.of.row == part.cell)]
+            same = [link for link in rest if (link.period if part.kind == "period" else link.kind in RANKING if part.kind == "rank" else link.kind is Kind.VALUE and link.of.row == part.cell)]
             if len(same) == 1 and part.kind != "group":
                 edits[part] = self._said(same[0])
                 rest.remove(same[0])

@@ -146,7 +146,11 @@ def unaccounted(question: Question, view: View | None = None) -> set[int]:
     """The positions that no link covers, in one table or in any."""
     views = [view] if view else question.plant.views.values()
     links = question.plain_links + [link for each in views for link in question.links(each) if not link.weak]
-    size = len(question.lattice)
+    return unlinked(links, len(question.lattice))
+
+
+def unlinked(links: Sequence[Link], size: int) -> set[int]:
+    """The fewest positions that must be left out for the links to cover the rest."""
     missed: list[frozenset[int]] = [frozenset()]
     for end in range(1, size + 1):
         ways = [missed[link.start] for link in links if link.end == end and link.start < end]

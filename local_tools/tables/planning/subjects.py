@@ -58,6 +58,10 @@ def _join_compound_nouns(draft: Draft) -> None:
             if label.atoms & draft.view.titles:
                 draft.use(label)
                 draft.cost += 0.15
+        elif following and following.start == label.end and is_kind(draft.before(label), Kind.COUNT_OF) and label.atoms & draft.view.titles:
+            if following.kind is Kind.TOPIC or is_column(following, Role.LABEL):
+                draft.use(label)  # "how many customer complaints" counts the complaints
+                draft.modifiers.add(label)
     labels = draft.columns(Role.LABEL)
     for first, second in zip(labels, labels[1:], strict=False):
         if first.end == second.start and second.start not in draft.question.lattice.pauses and first.of is not second.of:
@@ -155,6 +159,10 @@ def _read_named(draft: Draft, link: Link) -> None:
         # "How many defects" is not how many kinds of them.
         kinds = draft.has(Kind.DISTINCT) or "type" in link.atoms or any(o.hint == "type" for o in draft.links)
         draft.cost += 0 if kinds else 1.5
+    if role == "bare" and link.attribute and draft.view.date and draft.view.is_unique(link.of) and draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE):
+        draft.per_record = True
+        draft.use(link)
+        return
     if role in ("each", "by") and link.attribute and draft.view.date and draft.view.is_unique(link.of) and draft.view.table.rows > FEW_ROWS:
         if draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE, Kind.AVERAGE):
             draft.use(link, marker)  # "by batch" says what is counted, where each row is a batch

@@ -68,7 +68,7 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
         _read_margin(draft, [cue], bound, above=relation[0] == ">")
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
         _against_column(draft, cue, relation, bound.of, bound)
-    elif is_kind(average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD}), Kind.AVERAGE):
+    elif is_kind(average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD, Kind.VALUE}), Kind.AVERAGE):
         assert average
         _against_average(draft, cue, relation, average)
     elif cue.hint in ("minimum", "maximum", "target"):

@@ -50,7 +50,7 @@ def prepared(ctx: ToolContext, text: str) -> str:
         verb, between, rest = found.groups()
         for size in () if signals(verb, Kind.FILLER) and not glossary().senses((verb,)) else (2, 1):
             word = verb + rest[:size]
-            if glossary().senses(tuple(word)) or word in plant.names:
+            if glossary().senses(tuple(word)) or any(name.startswith(word) for name in plant.names):
                 return word + between + rest[size:]
         return found[0]
 
