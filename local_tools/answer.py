@@ -44,7 +44,8 @@ class ResultTable(Frozen):
 
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
-    units: tuple[str | None, ...] = ()  # by column; "%" marks a fraction to show as a percentage, "％" one that is already
+    # By column. "%" marks a fraction to show as a percentage, and "％" a figure that already is one.
+    units: tuple[str | None, ...] = ()
     total_rows: int | None = None  # set when `rows` is only the start of the result
 
 

@@ -79,7 +79,9 @@ def examples(ctx: ToolContext, count: int) -> list[str]:
     """Questions from the plant's own tables, each checked to get an answer."""
     plant, _ = plant_of(ctx)
     views = sorted(plant.views.values(), key=lambda view: (not view.date, -len(view.attributes)))
-    views = [view for view in views if language_of(" ".join(c.name for c in view.table.columns)) == ctx.language] or views
+    views = [
+        view for view in views if language_of(" ".join(c.name for c in view.table.columns)) == ctx.language
+    ] or views
     words = Words(plant.catalogue, ctx.language)
     drafts = chain.from_iterable(zip_longest(*(_drafts(ctx, words, view) for view in views)))
     tried = islice(filter(None, drafts), MOST_TRIED_EXAMPLES)
@@ -95,7 +97,9 @@ def _drafts(ctx: ToolContext, words: Words, view: View) -> Iterator[str]:
     measure = measures[0].label(ctx.language)
     if not (view.date and view.date.column):
         named = view.identity[-1].column if view.identity else None
-        yield from (words.say("ask_look_up", measure=measure, value=value) for value in (named.values[:2] if named else ()))
+        yield from (
+            words.say("ask_look_up", measure=measure, value=value) for value in (named.values[:2] if named else ())
+        )
         return
     label = min(labels, key=lambda a: not view.is_place(a))
     assert label.column
@@ -129,7 +133,9 @@ def vocabulary(ctx: ToolContext) -> list[str]:
                 ranked += [(1 if attribute.role is Role.NUMBER else 4, attribute.label(ctx.language))] if common else []
             elif not attribute.joined:
                 values = [value for value in view.values(attribute).named if isinstance(value, str)]
-                rank = 0 if view.is_place(attribute) else 5 if attribute.is_a("action", "remark") else 2 + len(values) / 50
+                rank = (
+                    0 if view.is_place(attribute) else 5 if attribute.is_a("action", "remark") else 2 + len(values) / 50
+                )
                 ranked += [(3, attribute.label(ctx.language)), *((rank, value) for value in values)]
     taught = [*ctx.library.teachings.words(), *ctx.library.teachings.metrics()]
     return list(dict.fromkeys([*taught, *(name for _, name in sorted(ranked, key=lambda entry: entry[0]))]))

@@ -51,12 +51,16 @@ def table_rows(ctx: ToolContext, plan: p.Plan) -> Answer:
         origin = [] if table.server else [builder.base.c[key] for key in (FILE_COLUMN, SHEET_COLUMN, ROW_COLUMN)]
         statement = builder.select([*(builder.base.c[column.key] for column in columns), *origin], plan.where)
         found = runner.fetch(table, statement.limit(MOST_ROWS))
-        total = int(runner.rows(p.Plan(table.key, plan.where, outputs=(p.Output("", p.Aggregate("count")),)))[0][0] or 0)
+        total = int(
+            runner.rows(p.Plan(table.key, plan.where, outputs=(p.Output("", p.Aggregate("count")),)))[0][0] or 0
+        )
     files = {file.id: file.name for file in table.files}
     rows = tuple((*row[:-3], files.get(row[-3]), *row[-2:]) if origin else row for row in found)  # type: ignore[arg-type]
     headings = [column.name for column in columns] + [words.say(key) for key in ("file", "sheet", "row") if origin]
     units = (*(column.unit for column in columns), *[None] * len(origin))
-    listed = ResultTable(columns=tuple(headings), rows=rows, units=units, total_rows=total if total > len(rows) else None)
+    listed = ResultTable(
+        columns=tuple(headings), rows=rows, units=units, total_rows=total if total > len(rows) else None
+    )
     return Answer(status=Status.ANSWERED, text=words.say("rows_behind", count=total, table=table.name), table=listed)
 
 

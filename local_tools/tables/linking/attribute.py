@@ -54,6 +54,10 @@ class Attribute:
         atoms = frozenset().union(*(name_of(text).atoms for text in texts))
         dimension = self.measured_in.dimension if self.measured_in else ""
         rate = {"rate"} if self.column and self.column.ratio_of and self.unit == "%" else set()
+        priced = (
+            "/" in (self.unit or "") and (top := unit_of((self.unit or "").split("/")[0])) and top.dimension == "money"
+        )
+        rate |= {"price"} if priced else set()
         return atoms.union(OF_DIMENSION.get(dimension, ()), rate)
 
     @cached_property
@@ -81,8 +85,12 @@ class Attribute:
 
     @property
     def is_flag(self) -> bool:
-        return bool(self.column and self.role is Role.NUMBER and (self.column.low, self.column.high) == (0, 1)
-                    and self.column.distinct == 2)
+        return bool(
+            self.column
+            and self.role is Role.NUMBER
+            and (self.column.low, self.column.high) == (0, 1)
+            and self.column.distinct == 2
+        )
 
     def unsaid(self, atoms: Atoms) -> float | None:
         """How much of its nearest name the atoms leave unsaid; None if they cannot mean it."""
@@ -115,4 +123,6 @@ def _unit_in(header: str) -> str | None:
     """The unit in a header such as "Minutes Lost". "Min" alone is more often a minimum."""
     terms = glossary().terms(header)
     units = (term.text for term in terms if len(term.text) > 1 and "minimum" not in term.concepts)
-    return next((text for text in units if (unit := unit_of(text)) and unit.dimension not in ("count", "fraction")), None)
+    return next(
+        (text for text in units if (unit := unit_of(text)) and unit.dimension not in ("count", "fraction")), None
+    )

@@ -20,7 +20,9 @@ OUTPUT = frozenset({"output"})
 
 def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
     index, owners = view.name_index
-    counted = {(word.start, word.end) for word in lattice.all_words() if len(word.atoms) > 1 and "quantity" in word.atoms}
+    counted = {
+        (word.start, word.end) for word in lattice.all_words() if len(word.atoms) > 1 and "quantity" in word.atoms
+    }
     classes = [word for word in lattice.all_words() if len(word.atoms) == 1 and word.atoms[0] in CLASSES]
     classes = [word for word in classes if not lattice.is_inside_a_word(word.start, word.end)]
     for match in index.matches(lattice, frozenset()):
@@ -28,8 +30,14 @@ def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
             owner, spelt = owners[position], all(atom[0] in "=#" for atom in said.atoms)
             name, character = index.names[position], lattice.pieces[match.start]
             # One character says a name only if it is its head, as 组 is of 机组 and 片 of 每箱片数.
-            head = name.letters.endswith(character) if owner.role is Role.LABEL else name.letters[-2:-1] == character and signals(character, Kind.CLASSIFIER)
-            slight = match.lone_character and name.unsaid(said.atoms) and not (head and not signals(character, Kind.FILLER))
+            head = (
+                name.letters.endswith(character)
+                if owner.role is Role.LABEL
+                else name.letters[-2:-1] == character and signals(character, Kind.CLASSIFIER)
+            )
+            slight = (
+                match.lone_character and name.unsaid(said.atoms) and not (head and not signals(character, Kind.FILLER))
+            )
             if owner.role is Role.NUMBER:
                 misplaced = not spelt and any(
                     (match.start <= word.start and word.end <= match.end)
@@ -42,15 +50,27 @@ def column_links(lattice: Lattice, view: View) -> Iterator[Link]:
                 yield Link(match.start, match.end, Kind.COLUMN, 0.1 + said.cost, None, owner, said.atoms, literal=spelt)
     for word in lattice.all_words():
         if view.product and (word.atoms == ("product",) or _is_the_plants_goods(word, view.plant)):
-            yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.3, None, view.product, view.product.names[0].atoms)
+            yield Link(
+                word.start, word.end, Kind.COLUMN, word.cost + 0.3, None, view.product, view.product.names[0].atoms
+            )
         if "goods" in with_broader(word.atoms) and with_broader(word.atoms) & view.plant.trades:
             # 铁水 is what 出铁量 measures.
             characters = {literal(piece) for piece in lattice.pieces[word.start : word.end] if not piece.isascii()}
-            for made in (a for a in view.own if a.additive and "output" in a.concepts and characters & a.names[0].atoms):
+            for made in (
+                a for a in view.own if a.additive and "output" in a.concepts and characters & a.names[0].atoms
+            ):
                 yield Link(word.start, word.end, Kind.COLUMN, word.cost + 0.3, None, made, made.names[0].atoms)
         holders = [attribute for attribute in view.attributes if _is_implied(word, attribute, view)]
         atoms = frozenset(word.atoms)
-        counted_in = [a for a in holders if a.additive and (with_broader(atoms) & {"package", "goods"} or a.unit and not a.measured_in and not atoms.isdisjoint(name_of(a.unit).atoms))]
+        counted_in = [
+            a
+            for a in holders
+            if a.additive
+            and (
+                with_broader(atoms) & {"package", "goods"}
+                or (a.unit and not a.measured_in and not atoms.isdisjoint(name_of(a.unit).atoms))
+            )
+        ]
         if counted_in:
             yield Link(word.start, word.end, Kind.COUNTED_IN, word.cost + 0.15, atoms=atoms)
         for attribute in () if counted_in else holders:
@@ -65,13 +85,17 @@ def verb_links(lattice: Lattice, view: View, values: Sequence[Link]) -> Iterator
             yield Link(word.start, word.end, Kind.LOOSE, word.cost + (0.5 if own else 1.0), atoms=OUTPUT)
             for attribute in view.attributes:
                 if "output" in attribute.concepts:
-                    yield Link(word.start, word.end, Kind.COLUMN, word.cost + (0.2 if own else 0.4), None, attribute, OUTPUT)
+                    yield Link(
+                        word.start, word.end, Kind.COLUMN, word.cost + (0.2 if own else 0.4), None, attribute, OUTPUT
+                    )
 
 
 def _is_its_work(lattice: Lattice, verb: Word, view: View) -> bool:
     """Whether a table's titles or figures speak of the verb, or of a place named after it: "planed", "Planer Mill"."""
     roots = {stem(spelling)[:5] for spelling in glossary().words(verb.atoms[0], "en") if len(spelling) > 2}
-    return verb.atoms[0] in view.measured or any(term.startswith(tuple(roots)) for term in view.title_text[1] if term.isascii() and term != "plan")
+    return verb.atoms[0] in view.measured or any(
+        term.startswith(tuple(roots)) for term in view.title_text[1] if term.isascii() and term != "plan"
+    )
 
 
 def _is_implied(word: Word, attribute: Attribute, view: View) -> bool:
@@ -89,11 +113,19 @@ def _means_output(lattice: Lattice, word: Word, view: View, values: Sequence[Lin
     verb = word.atoms[0]
     if lattice.pieces[word.end - 1].endswith(("s", "ion")) and not lattice.pieces[word.end - 1].endswith("ss"):
         return False  # a noun: "bottles", "carbonation"
+    if lattice.pieces[word.end - 1].endswith("ing") and not _is_its_work(lattice, word, view):
+        return False  # an operation: "in sewing"
     if verb[0] in "=#@" or "process" not in (kinds := with_broader([verb])) or not kinds & view.plant.trades:
         return False
-    if any((link.start, link.end) == (word.start, word.end) and (not link.partial or view.is_place(link.of) and not link.of.is_a("machine") or link.of.is_a("process")) for link in values):
+    if any(
+        (link.start, link.end) == (word.start, word.end)
+        and (not link.partial or (view.is_place(link.of) and not link.of.is_a("machine")) or link.of.is_a("process"))
+        for link in values
+    ):
         return False
-    return _is_its_work(lattice, word, view) or not any(_is_its_work(lattice, word, other) for other in view.plant.views.values())
+    return _is_its_work(lattice, word, view) or not any(
+        _is_its_work(lattice, word, other) for other in view.plant.views.values()
+    )
 
 
 def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
@@ -101,10 +133,19 @@ def topic_links(lattice: Lattice, view: View) -> Iterator[Link]:
         first = word.atoms[0]
         too_short = first[0] == "@" or (first[0] == "=" and len(first) < 4)
         held = [view.topics[atom] for atom in word.atoms if atom in view.topics]
-        vague = any(w.end == word.end and w.atoms == ("record",) for w in lattice.words[word.start]) and first[0] == "=" or word.atoms == ("record",)
+        vague = (
+            any(w.end == word.end and w.atoms == ("record",) for w in lattice.words[word.start]) and first[0] == "="
+        ) or word.atoms == ("record",)
         if held and not too_short and not vague and all(atom in view.topics or atom in GENERIC for atom in word.atoms):
             cost = 0.22 + word.cost + max(cost for _, cost in held) / 2
-            yield Link(word.start, word.end, Kind.TOPIC, cost, atoms=frozenset(atom for atom, _ in held), literal=first[0] == "=")
+            yield Link(
+                word.start,
+                word.end,
+                Kind.TOPIC,
+                cost,
+                atoms=frozenset(atom for atom, _ in held),
+                literal=first[0] == "=",
+            )
     titles, title_words = ("", set()) if lattice.text.isascii() else view.title_text
     for start, end in lattice.spans() if titles else ():
         pieces = lattice.pieces[start:end]
@@ -120,12 +161,16 @@ def _is_the_plants_goods(word: Word, plant: Plant) -> bool:
     kinds = with_broader(word.atoms) if len(word.atoms) == 1 else frozenset()
     if "goods" not in kinds or not kinds & plant.trades:
         return False
-    return word.atoms[0] in plant.goods or ("package" not in kinds and not any(with_broader([g]) & kinds & plant.trades for g in plant.goods))
+    return word.atoms[0] in plant.goods or (
+        "package" not in kinds and not any(with_broader([g]) & kinds & plant.trades for g in plant.goods)
+    )
 
 
 def loose_links(lattice: Lattice, plant: Plant) -> Iterator[Link]:
     for word in lattice.all_words():
         atoms = frozenset(word.atoms)
+        if word.cost > 1:
+            continue  # a word is not corrected only to be passed over
         if all(atom in LOOSE for atom in atoms):
             yield Link(word.start, word.end, Kind.LOOSE, word.cost + max(LOOSE[atom] for atom in atoms), atoms=atoms)
         elif _is_the_plants_goods(word, plant):
@@ -142,7 +187,11 @@ def without_needless_stand_ins(lattice: Lattice, by_view: dict[View, list[Link]]
     held = [
         (start, end, atom)
         for start, end, atom in meant
-        if any(link.start <= start < link.end and atom in link.atoms and link.kind is not Kind.VALUE for links in by_view.values() for link in links)
+        if any(
+            link.start <= start < link.end and atom in link.atoms and link.kind is not Kind.VALUE
+            for links in by_view.values()
+            for link in links
+        )
     ]
 
     def stands_in(link: Link) -> bool:

@@ -65,7 +65,21 @@ STAND_INS = {
     "morning_shift": ("day_shift",),
 }
 # Of those, the ones that mean nothing else in a plant that records the thing itself.
-PARTICULAR = frozenset(STAND_INS) - {"loss", "reason", "type", "piece", "product", "due", "next", "run", "task", "money", "cost", "action", "shift"}
+PARTICULAR = frozenset(STAND_INS) - {
+    "loss",
+    "reason",
+    "type",
+    "piece",
+    "product",
+    "due",
+    "next",
+    "run",
+    "task",
+    "money",
+    "cost",
+    "action",
+    "shift",
+}
 # What a unit says of its column.
 OF_DIMENSION = {
     "time": ("duration",),

@@ -58,7 +58,9 @@ class Lattice:
         self.cues: list[tuple[Span, Cue]] = []
         self.units: list[tuple[Span, tuple[Unit, ...]]] = []
         self.clocks = list(self._clocks())
-        rest = "".join(" " if any(a <= at < b for (a, b), _ in self.clocks) else letter for at, letter in enumerate(text))
+        rest = "".join(
+            " " if any(a <= at < b for (a, b), _ in self.clocks) else letter for at, letter in enumerate(text)
+        )
         self.clocks = [(self.span(*characters), time) for characters, time in self.clocks]
         self.numbers = [(self.span(n.start, n.end), n) for n in find_numbers(rest, parts=True)]
         self.numbers += list(self._magnitudes())
@@ -91,7 +93,12 @@ class Lattice:
             # A counting word that also shapes a question, such as "each" or 台, is not taken for a unit.
             said = self.said(start, end)
             units = tuple(u for u in spellings().get(said, ()) if u.dimension != "count" or pieces not in cues())
-            bare_letter = said.isalpha() and said.isascii() and (len(said) == 1 or signals(said, Kind.FILLER)) and not self.follows_number(start)
+            bare_letter = (
+                said.isalpha()
+                and said.isascii()
+                and (len(said) == 1 or signals(said, Kind.FILLER))
+                and not self.follows_number(start)
+            )
             self.units += [((start, end), units)] if units and not bare_letter else []
             for unit in units:
                 self.add(Word(start, end, ("@" + unit.symbol,), 0.08))
@@ -106,7 +113,11 @@ class Lattice:
             return False
         first, last = self.characters(start, end)
         plural = piece == "s" and self.text[first - 1 : first].isdigit()
-        return self.text[first - 1 : first] != "'" and not plural and (piece not in "aiv" or not self.text[last : last + 2].isascii())
+        return (
+            self.text[first - 1 : first] != "'"
+            and not plural
+            and (piece not in "aiv" or not self.text[last : last + 2].isascii())
+        )
 
     @cached_property
     def glue(self) -> frozenset[int]:
@@ -130,7 +141,10 @@ class Lattice:
         for language in LANGUAGES:
             for found in re.finditer(read_words(f"{language}/grammar")["patterns"]["clock"], self.text):
                 said = found.groupdict()
-                hour, minute = int(parse_number(said["hour"]) or 0), said.get("minute") or ("30" if said.get("half") else "00")
+                hour, minute = (
+                    int(parse_number(said["hour"]) or 0),
+                    said.get("minute") or ("30" if said.get("half") else "00"),
+                )
                 yield found.span(), f"{hour + 12 * bool(said['late'] and hour < 12):02}:{minute}"
 
     def _magnitudes(self) -> Iterator[tuple[Span, Number]]:
@@ -145,7 +159,9 @@ class Lattice:
                 yield (at, at + 1), Number(*self.characters(at, at + 1), value, str(int(value)), spelled=True)
 
     def _add_number(self, span: Span, number: Number) -> None:
-        counting = (span[1], span[1] + 1) in self.spans_of(Kind.CLASSIFIER) and not self.is_inside_a_word(span[1], span[1] + 1)
+        counting = (span[1], span[1] + 1) in self.spans_of(Kind.CLASSIFIER) and not self.is_inside_a_word(
+            span[1], span[1] + 1
+        )
         if (number.spelled or number.ordinal) and not counting and not signals(self.said(*span), Kind.PAIR):
             self.add(Word(*span, tuple(map(numeral, number.digits.split(".")))[:1], 0.02))
 

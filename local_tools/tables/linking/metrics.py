@@ -35,7 +35,9 @@ class Metrics:
         self._topics, self._sums = topics, sums
         self._groups = list(self._headings())
         self.good = self._find("good", but=("target", "rate"))
-        self.bad = self._only([c for c in self._groups if c.is_a("defect", "loss")]) or self._find("defect", but=("rate",))
+        self.bad = self._only([c for c in self._groups if c.is_a("defect", "loss")]) or self._find(
+            "defect", but=("rate",)
+        )
         self.bad = self._find("defect", but=("rate",), plain=True) or self.bad
         self.output = self._find("output", but=QUALIFIED) or self._plain_count()
         self.input = self._find("input", but=QUALIFIED) or self._find("inspection", but=QUALIFIED)
@@ -45,14 +47,23 @@ class Metrics:
 
     def all(self) -> list[Attribute]:
         counts = list(self._counts())
-        found = [*(replace(group, members=()) for group in self._groups), *self._kinds(), *counts, *self._rates(counts), *self._attainment(), *self._stores(), *self._upkeep()]
-        return found
+        return [
+            *(replace(group, members=()) for group in self._groups),
+            *self._kinds(),
+            *counts,
+            *self._rates(counts),
+            *self._attainment(),
+            *self._stores(),
+            *self._upkeep(),
+        ]
 
     def _find(self, *concepts: str, but: Sequence[str] = (), plain: bool = False) -> Attribute | None:
         """The one additive column that is most plainly that thing."""
         found = [c for c in self._additive if all(c.is_a(each) for each in concepts) and not c.is_a(*but)]
         # Under the heading "Output", a column that has another part in its own name plays that part.
-        found = [c for c in found if with_broader(c.concepts) >= set(concepts)] or [c for c in found if "input" not in c.concepts]
+        found = [c for c in found if with_broader(c.concepts) >= set(concepts)] or [
+            c for c in found if "input" not in c.concepts
+        ]
         said = {c: min(name.unsaid(frozenset(concepts) | _kin(concepts)) for name in c.names) for c in found}
         least = min(said.values(), default=1)
         return None if plain and least > 0.4 else self._only([c for c in found if said[c] <= least + 0.05])
@@ -68,6 +79,10 @@ class Metrics:
         if self.good:
             return self._only(named)
         if self._topics & {"output", "process"} or self.bad or self._find("target"):
+            if len(named) > 1:
+                # The other steps, such as rework, take only some of what the main one makes.
+                sums = self._sums(named)
+                named = [column for column, total in zip(named, sums, strict=True) if total * 2 > max(sums)]
             return self._only(named or [c for c in free if c.is_a("goods", "package")] or free)
         return None
 
@@ -79,18 +94,33 @@ class Metrics:
             return wholes[0] if wholes else None
         # Grades under one heading, or good and bad, add up to the column that they are parts of.
         heading = part.column.heading if part.column else ""
-        graded = [c for c in self._additive if heading and c.column and c.column.heading == heading and not c.is_a("target") and c not in wholes]
+        graded = [
+            c
+            for c in self._additive
+            if heading and c.column and c.column.heading == heading and not c.is_a("target") and c not in wholes
+        ]
         pair = [c for c in (self.good, self.bad) if c and _same_unit(c, part)]
         others = [c for c in self._additive if c not in wholes and _same_unit(c, part) and not c.is_a("target")]
         total = dict(zip(every := [*wholes, *others, *pair], self._sums(every), strict=True))
         for parts in (pair, [c for c in graded if c in total]):
             for whole in wholes + others:
-                if len(parts) > 1 and whole not in parts and abs(total[whole] - sum(total[c] for c in parts)) <= 1e-3 * total[whole]:
+                if (
+                    len(parts) > 1
+                    and whole not in parts
+                    and abs(total[whole] - sum(total[c] for c in parts)) <= 1e-3 * total[whole]
+                ):
                     return whole
         if enough := [whole for whole in wholes if total[whole] >= total[part]]:
             return enough[0]
-        parts = graded if len(graded) > len(pair) and all(c.is_a("good", "defect", "grade", "first_grade", "rework") for c in graded) else pair
-        larger = any(total[c] > total[part] for c in others if c not in parts and c.is_a("grade", "first_grade", "good"))
+        parts = (
+            graded
+            if len(graded) > len(pair)
+            and all(c.is_a("good", "defect", "grade", "first_grade", "rework") for c in graded)
+            else pair
+        )
+        larger = any(
+            total[c] > total[part] for c in others if c not in parts and c.is_a("grade", "first_grade", "good")
+        )
         if not self.good or len(parts) < 2 or larger:
             return None
         return _summed("whole", p.Added(tuple(c.row for c in parts)), part.unit, name_from("total"))
@@ -124,15 +154,32 @@ class Metrics:
                 yield replace(rate, labels=_labels("yield")) if part.is_a("good") and not part.column else rate
 
     def _attainment(self) -> Iterator[Attribute]:
-        done = self._only([c for c in self._additive if "actual" in c.concepts and not c.is_a("target", "defect", "duration", "money")]) or self.output or self.good
-        targets = [c for c in self._additive if c.is_a("target", "ideal") and done and c is not done and _same_unit(c, done)]
+        done = (
+            self._only(
+                [
+                    c
+                    for c in self._additive
+                    if "actual" in c.concepts and not c.is_a("target", "defect", "duration", "money")
+                ]
+            )
+            or self.output
+            or self.good
+        )
+        targets = [
+            c for c in self._additive if c.is_a("target", "ideal") and done and c is not done and _same_unit(c, done)
+        ]
         if done and (target := self._only(targets) or self._find("target", "output")):
             ways = [("attainment",), ("attainment", "rate"), ("target", "attainment", "rate"), ("target", "rate")]
             ways += [("target", "rate", "output"), ("output", "attainment", "rate"), ("target", "attainment")]
-            ways += [("good", "rate"), ("actual", "ideal", "rate")] * target.is_a("ideal") + [("actual", "target", "rate")]
+            ways += [("good", "rate"), ("actual", "ideal", "rate")] * target.is_a("ideal") + [
+                ("actual", "target", "rate")
+            ]
             total, row = p.ratio_of_sums(done.row, target.row), _over(done.row, target.row)
             named = [replace(name, parts=name.parts + name_from("target", "rate").parts) for name in done.names]
-            names = (*(name_from(*way) for way in ways), *(replace(name, parts=tuple(map(_optional, name.parts))) for name in named))
+            names = (
+                *(name_from(*way) for way in ways),
+                *(replace(name, parts=tuple(map(_optional, name.parts))) for name in named),
+            )
             yield Attribute(names, Role.NUMBER, row, total, "%", labels=_labels("attainment"), cost=0.15)
 
     def _stores(self) -> Iterator[Attribute]:
@@ -141,7 +188,7 @@ class Metrics:
         least = self._only([c for c in self._columns if c.is_a("minimum")])
         if stock and price and not self._find("stock", "money"):
             worth = p.Arithmetic(stock.row, "*", price.row)
-            yield _summed("worth", worth, price.unit, name_from("stock", "money"), needs="money")
+            yield _summed("worth", worth, _currency(price), name_from("stock", "money"), needs="money")
         if stock and least:
             short = p.Arithmetic(least.row, "-", stock.row)
             where = (p.Compare(stock.row, "<", least.row),)
@@ -149,7 +196,9 @@ class Metrics:
             yield replace(_summed("shortfall", short, stock.unit, name), total=p.Aggregate("sum", short, where))
             if price:
                 cost = p.Arithmetic(short, "*", price.row)
-                restock = _summed("restock", cost, price.unit, name_from("restock", "money"), needs="restock money")
+                restock = _summed(
+                    "restock", cost, _currency(price), name_from("restock", "money"), needs="restock money"
+                )
                 yield replace(restock, total=p.Aggregate("sum", cost, where))
 
     def _upkeep(self) -> Iterator[Attribute]:
@@ -167,13 +216,19 @@ class Metrics:
         if not clock:
             return
         run = running.row if running else stopped and p.Arithmetic(clock.row, "-", _in_unit_of(stopped, clock))
-        whole = _in_unit_of(planned, clock) if planned else stopped and p.Added((clock.row, _in_unit_of(stopped, clock)))
+        whole = (
+            _in_unit_of(planned, clock) if planned else stopped and p.Added((clock.row, _in_unit_of(stopped, clock)))
+        )
         if run and failures:
             yield _figure("mtbf", _over(run, failures.row), p.ratio_of_sums(run, failures.row), clock.unit)
         if run and whole:
             yield _figure("availability", _over(run, whole), p.ratio_of_sums(run, whole), "%")
-        good = self.good.row if self.good else self.whole and self.bad and p.Arithmetic(self.whole.row, "-", self.bad.row)
-        cycle = self._only([c for c in self._columns if c.is_a("interval", "cycle_time") and c.is_a("ideal", "standard")])
+        good = (
+            self.good.row if self.good else self.whole and self.bad and p.Arithmetic(self.whole.row, "-", self.bad.row)
+        )
+        cycle = self._only(
+            [c for c in self._columns if c.is_a("interval", "cycle_time") and c.is_a("ideal", "standard")]
+        )
         if whole and good and cycle and cycle.measured_in and cycle.measured_in.dimension == "time":
             useful = p.Arithmetic(good, "*", _in_unit_of(cycle, clock))
             yield _figure("oee", _over(useful, whole), p.ratio_of_sums(useful, whole), "%")
@@ -183,7 +238,11 @@ class Metrics:
         for heading, under in groupby(self._additive, lambda c: c.column.heading if c.column else ""):
             members, name = [c for c in under if "total" not in c.concepts], name_of(heading)
             if len(members) > 1 and name.concepts - GENERIC and len({c.unit for c in members}) == 1:
-                if not any(c.concepts & {"target", "actual", "good", "input"} for c in members):
+                mixed = len({c.is_a("scrap") for c in members}) > 1 and not with_broader(name.concepts) & {
+                    "defect",
+                    "loss",
+                }
+                if not mixed and not any(c.concepts & {"target", "actual", "good", "input"} for c in members):
                     added = p.Added(tuple(member.row for member in members))
                     summed = _summed("whole", added, members[0].unit, name)
                     yield replace(summed, labels=dict.fromkeys(LANGUAGES, heading), cost=0.1, members=tuple(members))
@@ -235,6 +294,10 @@ def _optional(part: Part) -> Part:
     return replace(part, ways=(), weight=0.1) if any("good" in way for way in part.ways) else part
 
 
+def _currency(price: Attribute) -> str | None:
+    return price.unit.split("/")[0] if price.unit else None
+
+
 def _kin(concepts: Sequence[str]) -> frozenset[str]:
     return frozenset({"scrap"} if "defect" in concepts else ())
 
@@ -269,7 +332,9 @@ def _rate(part: Attribute, total: p.Expression, row: p.Expression) -> Attribute:
 
 def _same_unit(first: Attribute, second: Attribute) -> bool:
     units = [c.measured_in or c.unit for c in (first, second)]
-    unknown = (not first.unit or not second.unit) and not any(c.is_a("duration", "money") or (c.measured_in and c.measured_in.dimension != "count") for c in (first, second))
+    unknown = (not first.unit or not second.unit) and not any(
+        c.is_a("duration", "money") or (c.measured_in and c.measured_in.dimension != "count") for c in (first, second)
+    )
     return units[0] == units[1] or unknown
 
 

@@ -109,7 +109,9 @@ def name_of(text: str, unit: str = "") -> Name:
     if any(len(term.text) > 3 or not term.text.isascii() for term in terms[:1]) and not terms[0].text.isdigit():
         # A size after a name is seldom said: "White Loaf 800g".
         sized = [at for at in range(1, len(terms) - 1) if terms[at].text.isdigit() and terms[at + 1].text.isascii()]
-        parts = [replace(part, weight=0.15) if at in sized or at - 1 in sized else part for at, part in enumerate(parts)]
+        parts = [
+            replace(part, weight=0.15) if at in sized or at - 1 in sized else part for at, part in enumerate(parts)
+        ]
     return Name("".join(term.text for term in terms), tuple(parts), tuple(numbers))
 
 
@@ -124,7 +126,9 @@ def _part(term: Term, *, alone: bool, last: bool, after_number: bool) -> Part:
     if "process" in with_broader(term.concepts) and not term.text.isascii():
         ways += map(frozenset, glossary().written.get((term.text[0],), ()))  # 出窑 is output, and 入窑 input
     weight = min(map(_weight, ways), default=1.0 if term.text.isascii() else 0.6)
-    ways += [frozenset({"@" + unit.symbol}) for unit in spellings().get(term.text, ()) if after_number or len(term.text) > 1]
+    ways += [
+        frozenset({"@" + unit.symbol}) for unit in spellings().get(term.text, ()) if after_number or len(term.text) > 1
+    ]
     if not term.text.isdigit() and (value := parse_number(term.text)) is not None and value.is_integer():
         ways.append(frozenset({numeral(str(int(value)))}))
     if not alone and not term.meanings and (len(term.text) > 1 or not last) and signals(term.text, Kind.FILLER):
@@ -184,18 +188,26 @@ class NameIndex:
                     if mark not in seen and len(seen) < 200:
                         seen.add(mark)
                         waiting.append(further)
-                        if names := self._complete(further):
+                        if not _takes_apart(lattice, start, further) and (names := self._complete(further)):
                             lone = further.words == 1 and len(further.characters) == 1
                             yield Match(start, further.end, names, further.introduced, lone, len(further.numbers))
 
     def _steps(self, walk: _Walk, lattice: Lattice, glue: frozenset[int]) -> Iterator[_Walk]:
-        if walk.end in lattice.pauses if walk.words else _is_numbering(lattice, walk.end) and lattice.follows_number(walk.end):
+        if (
+            walk.end in lattice.pauses
+            if walk.words
+            else _is_numbering(lattice, walk.end) and lattice.follows_number(walk.end)
+        ):
             return
         starts = [walk.end, walk.end + 1] if walk.words and walk.end in glue else [walk.end]
         for word in (word for start in starts for word in lattice.words.get(start, ())):
             first = word.atoms[0]
             step = walk._replace(end=word.end, words=walk.words + 1)
-            repeated = first[0] != "#" and word.start > walk.end and any(first in said.atoms for said in (walk.names or {}).values())
+            repeated = (
+                first[0] != "#"
+                and word.start > walk.end
+                and any(first in said.atoms for said in (walk.names or {}).values())
+            )
             if not repeated and (names := self._narrowed(walk.names, word, 0.1 * (word.start > walk.end))):
                 character = first[1:] if first[0] == "=" and not first.isascii() else ""
                 numbers = (*walk.numbers, first) if first[0] == "#" else walk.numbers
@@ -224,6 +236,12 @@ class NameIndex:
             and _in_order(walk.characters, name.letters)
             and not name.splits_a_word(said.atoms)
         }
+
+
+def _takes_apart(lattice: Lattice, start: int, walk: _Walk) -> bool:
+    """A word with a meaning of its own is not its characters' meanings put together: 保修期 is no 保养日期."""
+    mixed = walk.characters and len(walk.characters) < walk.end - start and not walk.numbers
+    return bool(mixed and glossary().senses(lattice.pieces[start : walk.end]))
 
 
 def _is_numbering(lattice: Lattice, at: int) -> bool:

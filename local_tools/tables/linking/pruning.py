@@ -18,15 +18,28 @@ SUBJECTS = frozenset({"downtime", "fault", "output", "stock"})
 
 def pruned(lattice: Lattice, view: View, links: Sequence[Link], dated: set[int]) -> list[Link]:
     """`dated` holds the positions of the question's periods."""
-    values, topics, columns = ([link for link in links if link.kind is k] for k in (Kind.VALUE, Kind.TOPIC, Kind.COLUMN))
+    values, topics, columns = (
+        [link for link in links if link.kind is k] for k in (Kind.VALUE, Kind.TOPIC, Kind.COLUMN)
+    )
     others = [link for link in links if link.kind not in (Kind.VALUE, Kind.TOPIC, Kind.COLUMN)]
     topics = [topic for topic in topics if topic.start not in dated and not _is_spoken_for(lattice, topic)]
     columns = _columns(lattice, view, columns, topics)
     dates = _spans(link for link in columns if link.of.role is Role.DATE and link.literal and link.names_it)
     # "Opened" is the date in Date Opened before it is the status Open.
-    values = [link for link in _values(lattice, values, topics) if link.span not in dates or squashed(link.values[0]) == squashed(lattice.said(*link.span))]
+    values = [
+        link
+        for link in _values(lattice, values, topics)
+        if link.span not in dates or squashed(link.values[0]) == squashed(lattice.said(*link.span))
+    ]
     goods = _spans(link for link in columns if link.of is view.product and not link.literal)
-    values = [link for link in values if link.literal or not link.partial or link.span not in goods]
+    figures = _spans(
+        link for link in columns if link.of.role is Role.NUMBER and link.of.column and link.literal and link.names_it
+    )
+    values = [
+        link
+        for link in values
+        if not link.partial or not (link.span in figures or (link.span in goods and not link.literal))
+    ]
     return [*values, *_topics(lattice, view, topics, values, columns), *columns, *others]
 
 
@@ -49,17 +62,30 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
     spelt_keys = keys & _spans(link for link in columns if link.literal and link.of.role is Role.LABEL)
     shaping = lattice.spans_of(*SELDOM_COLUMNS)
     # A word that names one figure outright is not also a kind of word for another, or part of a label's name.
-    outright = {link.span: link for link in columns if link.of.role is Role.NUMBER and link.names_it and link.cost < 0.3}
+    outright = {
+        link.span: link for link in columns if link.of.role is Role.NUMBER and link.names_it and link.cost < 0.3
+    }
     kept = []
     for link in columns:
         if (named := outright.get(link.span)) and link is not named:
             by_kind = link.of.role is Role.NUMBER and link.of.column and not link.atoms & named.atoms and link.names_it
             if by_kind or (link.of.is_a("code") and link.of.role is Role.LABEL):
                 continue
-        denying = lattice.pieces[link.start].isascii() and signals(lattice.pieces[link.start], Kind.NONE) and not link.of.names[0].letters.startswith(lattice.pieces[link.start])
-        denying |= not link.literal and any(link.start <= a and b <= link.end and not lattice.pieces[a].isascii() and a > link.start for a, b in lattice.spans_of(Kind.ZERO))
+        denying = (
+            lattice.pieces[link.start].isascii()
+            and signals(lattice.pieces[link.start], Kind.NONE)
+            and not link.of.names[0].letters.startswith(lattice.pieces[link.start])
+        )
+        denying |= not link.literal and any(
+            link.start <= a and b <= link.end and not lattice.pieces[a].isascii()
+            for a, b in lattice.spans_of(Kind.ZERO, Kind.NONE)
+        )
         denying |= link.of.role is Role.NUMBER and not link.literal and link.span in spelt_keys
-        small = denying or (link.end - link.start == 1 and (link.start in lattice.glue or signals(lattice.pieces[link.start], Kind.NONE)))
+        denying |= "electricity" in link.atoms and not link.literal and not link.of.is_a("electricity")
+        small = denying or (
+            link.end - link.start == 1
+            and (link.start in lattice.glue or signals(lattice.pieces[link.start], Kind.NONE))
+        )
         # "Machine" is this table's own column before it is the master list's Machine Name.
         key = view.key_to(link.of) if link.of.is_a("name") else None
         outranked = key and costs.get((link.span, key), link.cost + 1) <= link.cost + 0.05
@@ -81,7 +107,9 @@ def _values(lattice: Lattice, values: list[Link], topics: list[Link]) -> list[Li
         like_the_title = link.span in titled or (link.partial and spoken_of.issuperset(range(*link.span)))
         if not counting_word and (link.literal or not like_the_title):
             # "Service" in a maintenance plan is the work, and not the master list's area called Services.
-            upkeep = link.of.joined and any(topic.span == link.span and "maintenance" in topic.atoms for topic in topics)
+            upkeep = link.of.joined and any(
+                topic.span == link.span and "maintenance" in topic.atoms for topic in topics
+            )
             kept.append(replace(link, cost=link.cost + 0.9) if upkeep else link)
     return kept
 
@@ -90,7 +118,9 @@ def _topics(lattice: Lattice, view: View, topics: list[Link], values: list[Link]
     """A word that names a value or a column is not passed over because a title holds it too."""
     named = [link for link in columns if link.of.role is not Role.DATE and link.names_it]
     figures = (link for link in named if link.literal and link.of.role is Role.NUMBER)
-    taken = _spans(figures) | _spans(link for link in values if link.literal and link.is_whole_name and not link.of.joined)
+    taken = _spans(figures) | _spans(
+        link for link in values if link.literal and link.is_whole_name and not link.of.joined
+    )
     if view.date:
         marked = {end for _, end in lattice.spans_of(Kind.WHICH, Kind.EACH, Kind.BY)}
         marked |= {end for start, end in lattice.spans_of(Kind.CLASSIFIER) if start in marked}
@@ -100,5 +130,7 @@ def _topics(lattice: Lattice, view: View, topics: list[Link], values: list[Link]
         dates = [link.span for link in columns if link.of.role is Role.DATE and not link.of.joined]
         several = sum(attribute.role is Role.DATE for attribute in view.own) > 1
         taken |= {span for span in dates if several and dates.count(span) == 1}
-    likelier = _spans(link for link in named if link.of.role is Role.NUMBER or not link.of.is_a("fault", "defect", "reason"))
+    likelier = _spans(
+        link for link in named if link.of.role is Role.NUMBER or not link.of.is_a("fault", "defect", "reason")
+    )
     return [replace(t, cost=t.cost + 0.3) if t.span in likelier else t for t in topics if t.span not in taken]

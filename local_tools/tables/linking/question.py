@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -15,7 +15,13 @@ from local_tools.language.periods import Period, PeriodMention, find_periods, un
 from local_tools.language.plant_calendar import PlantCalendar
 from local_tools.language.wordfiles import read_words
 from local_tools.tables.catalogue import Role
-from local_tools.tables.linking.columns import column_links, loose_links, topic_links, verb_links, without_needless_stand_ins
+from local_tools.tables.linking.columns import (
+    column_links,
+    loose_links,
+    topic_links,
+    verb_links,
+    without_needless_stand_ins,
+)
 from local_tools.tables.linking.cuts import Cuts
 from local_tools.tables.linking.grammar import NO_LINKS, Kind, signals
 from local_tools.tables.linking.lattice import Lattice, Span
@@ -69,7 +75,9 @@ class Question:
 
     def periods(self, *, ahead: bool = False, calendar: PlantCalendar | None = None) -> list[PeriodMention]:
         calendar = calendar or self.ctx.calendar
-        return find_periods(self._dated_text, self.ctx.now, calendar, ahead=ahead, anchor=self._anchor, blocked=self._coded)
+        return find_periods(
+            self._dated_text, self.ctx.now, calendar, ahead=ahead, anchor=self._anchor, blocked=self._coded
+        )
 
     @cached_property
     def atoms(self) -> frozenset[str]:
@@ -90,7 +98,9 @@ class Question:
     def _with_days_marked(self, values: list[Link]) -> str:
         """八号 before a noun is usually a machine, but before one of the plant's own names it is a day."""
         starts = {self.lattice.characters(link.start, link.end)[0] for link in values if link.is_whole_name}
-        inside = {at for link in values if link.is_whole_name for at in range(*self.lattice.characters(link.start, link.end))}
+        inside = {
+            at for link in values if link.is_whole_name for at in range(*self.lattice.characters(link.start, link.end))
+        }
         pattern, day = read_words("zh/grammar")["patterns"]["numbered_day"]
         text = re.sub(pattern, lambda m: day if m.end() in starts and m.start() not in inside else m[0], self.text)
         for span, _ in self.lattice.clocks:
@@ -103,10 +113,19 @@ class Question:
         numbered = (link for link in values if link.is_whole_name and any(atom[0] == "#" for atom in link.atoms))
         spans = {self.lattice.characters(link.start, link.end) for link in numbered}
         free = find_periods(self._dated_text, self.ctx.now, self.ctx.calendar, anchor=self._anchor) if spans else []
-        verbs = [w for w in self.lattice.all_words() if w.end - w.start > 1 and signals(self.lattice.pieces[w.end - 1], Kind.TO) and self.lattice.pieces[w.start].isascii() and w.atoms == ("usage",)]
+        verbs = [
+            w
+            for w in self.lattice.all_words()
+            if w.end - w.start > 1
+            and signals(self.lattice.pieces[w.end - 1], Kind.TO)
+            and self.lattice.pieces[w.start].isascii()
+            and w.atoms == ("usage",)
+        ]
         # Nor is the end of "go through" the start of a period.
         blocked = [self.lattice.characters(word.start, word.end) for word in verbs]
-        return blocked + [(start, end) for start, end in spans if not any(m.start <= start and end <= m.end for m in free)]
+        return blocked + [
+            (start, end) for start, end in spans if not any(m.start <= start and end <= m.end for m in free)
+        ]
 
     def _plain_links(self) -> list[Link]:
         """What words mean whatever the table."""
@@ -114,18 +133,37 @@ class Question:
         shaping = ((span, kind, hint) for span, (kind, hint) in lattice.cues if kind not in NO_LINKS)
         links = [Link(*span, kind, 0.05 if kind is Kind.FILLER else 0.04, hint) for span, kind, hint in shaping]
         links += [Link(*span, Kind.NUMBER, 0.1, number=number) for span, number in lattice.numbers]
-        links += [Link(*span, Kind.UNIT, 0.1, units=units) for span, units in lattice.units]
+        picked = {end for _, end in lattice.spans_of(Kind.PICK)}
+        links += [Link(*span, Kind.UNIT, 0.1, units=units) for span, units in lattice.units if span[0] not in picked]
         links += [Link(*lattice.span(*found.span()), Kind.QUOTE, 1.0) for found in QUOTED.finditer(self.text)]
         links += [Link(*span, Kind.CLOCK, 0.05, values=(time,)) for span, time in lattice.clocks]
         links += loose_links(lattice, self.plant)
         periods = [Link(*lattice.span(m.start, m.end), Kind.PERIOD, 0.02, period=m) for m in self.periods()]
         ranks = [link.end for link in links if link.kind in (Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)]
         # In 最多的那天 the day is what the superlative picks, and not one spoken of earlier.
-        periods = [link for link in periods if not (signals(lattice.pieces[link.start], Kind.THAT) and any(0 <= link.start - end <= 1 for end in ranks) and link.end - link.start <= 3 and not lattice.pieces[link.start].isascii() and (link.period.problem or lattice.pieces[link.start] in read_words("zh/grammar")["patterns"]["far"]))]
+        periods = [
+            link
+            for link in periods
+            if not (
+                signals(lattice.pieces[link.start], Kind.THAT)
+                and any(0 <= link.start - end <= 1 for end in ranks)
+                and link.end - link.start <= 3
+                and not lattice.pieces[link.start].isascii()
+                and (link.period.problem or lattice.pieces[link.start] in read_words("zh/grammar")["patterns"]["far"])
+            )
+        ]
         dated = {at for link in periods if link.period and link.period.period for at in range(link.start, link.end)}
         # A period is not to be taken apart into small words that could then be passed over.
-        kept = (link for link in links if link.kind in (Kind.NUMBER, Kind.NOW) or not dated.issuperset(range(link.start, link.end)))
-        years = [link for link in links if link.number and link.figure.digits[:2] in ("19", "20") and len(link.figure.digits) == 4]
+        kept = (
+            link
+            for link in links
+            if link.kind in (Kind.NUMBER, Kind.NOW) or not dated.issuperset(range(link.start, link.end))
+        )
+        years = [
+            link
+            for link in links
+            if link.number and link.figure.digits[:2] in ("19", "20") and len(link.figure.digits) == 4
+        ]
         return [*kept, *periods, *(self._year(link) for link in years if link.start not in dated)]
 
     def _year(self, number: Link) -> Link:
@@ -145,11 +183,26 @@ class Question:
             if link.kind is Kind.COLUMN and link.literal and not link.of.names[0].unsaid(link.atoms):
                 words[link.start, link.end] = max(1, len(link.of.names[0].parts) - 0.0)
         whole = [link for link in named if link.kind is Kind.VALUE and link.is_whole_name]
-        shortest = [a for a in whole if not any(b.values == a.values and a.start <= b.start and b.end <= a.end and b.end - b.start < a.end - a.start for b in whole)]
-        fixed = [(link.start, link.end) for link in [*shortest, *plain] if link.kind in (Kind.VALUE, Kind.PERIOD, Kind.QUOTE, Kind.CLOCK)]
+        shortest = [
+            a
+            for a in whole
+            if not any(
+                b.values == a.values and a.start <= b.start and b.end <= a.end and b.end - b.start < a.end - a.start
+                for b in whole
+            )
+        ]
+        fixed = [
+            (link.start, link.end)
+            for link in [*shortest, *plain]
+            if link.kind in (Kind.VALUE, Kind.PERIOD, Kind.QUOTE, Kind.CLOCK)
+        ]
         glossed = [(word.start, word.end) for word in self.lattice.all_words() if word.atoms[0][0] not in "=#@"]
-        words |= dict.fromkeys([*glossed, *((link.start, link.end) for link in plain if link.start < link.end), *fixed], 1)
-        numbered = [(start, end) for start, end in fixed if any(start <= at < end for (at, _), _ in self.lattice.numbers)]
+        words |= dict.fromkeys(
+            [*glossed, *((link.start, link.end) for link in plain if link.start < link.end), *fixed], 1
+        )
+        numbered = [
+            (start, end) for start, end in fixed if any(start <= at < end for (at, _), _ in self.lattice.numbers)
+        ]
         return Cuts(self.lattice, words, numbered)
 
 
@@ -160,14 +213,25 @@ def _with_filler_weighed(lattice: Lattice, plain: list[Link], named: list[Link])
         if link.kind is Kind.VALUE:
             cost = 1.0 * link.is_whole_name
         elif link.kind is Kind.COLUMN:
-            cost = 0.55 * link.names_it
+            cost = 0.55 * (link.names_it or (link.literal and len(lattice.said(*link.span)) > 3))
         elif link.kind is Kind.WHICH and (link.hint or not link.start):
             relative = link.start > 2 and lattice.pieces[link.start].isascii() and link.start not in lattice.pauses
-            cost = 0.55 if relative or any(other.kind in ASKING and other.start != link.start for other in plain) else math.inf
+            cost = (
+                0.55
+                if relative or any(other.kind in ASKING and other.start != link.start for other in plain)
+                else math.inf
+            )
         else:
             cost = 0.55 * (link.kind not in (*SLIGHT_SENSES, Kind.TOPIC))
         meant[link.start, link.end] = max(cost, meant[link.start, link.end])
-    weighed = (replace(link, cost=link.cost + meant[link.start, link.end]) if link.kind is Kind.FILLER else link for link in plain)
+    for link in named:
+        if link.kind is Kind.COLUMN and link.literal and link.names_it and link.end - link.start > 1:
+            # "Hold" is filler, but not in "hold ticket".
+            meant.update({(at, at + 1): 2.0 for at in range(*link.span) if len(lattice.pieces[at]) > 3})
+    weighed = (
+        replace(link, cost=link.cost + meant[link.start, link.end]) if link.kind is Kind.FILLER else link
+        for link in plain
+    )
     return [link for link in weighed if link.cost < math.inf]
 
 
@@ -176,6 +240,10 @@ def _cheapest(links: Iterable[Link]) -> list[Link]:
     best: dict[object, Link] = {}
     for link in sorted(links, key=lambda link: link.cost):
         key = (link.start, link.end, link.kind, link.attribute)
-        if (old := best.setdefault(key, link)) is not link and link.kind is not Kind.VALUE and link.cost < old.cost + 0.3:
+        if (
+            (old := best.setdefault(key, link)) is not link
+            and link.kind is not Kind.VALUE
+            and link.cost < old.cost + 0.3
+        ):
             best[key] = replace(old, atoms=old.atoms | link.atoms, literal=old.literal or link.literal)
     return list(best.values())

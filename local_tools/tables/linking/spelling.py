@@ -100,7 +100,11 @@ class Speller:
         word, known = singular(piece), bool(glossary().senses((piece,)))
         for own in self._own_latin:
             shortened = len(own) >= 3 and word.startswith(own) and not glossary().senses((own,))
-            if shortened or (own != piece and stem(own) == stem(piece)) or (len(word) >= 4 and own.startswith(word) and not known):
+            if (
+                shortened
+                or (own != piece and stem(own) == stem(piece))
+                or (len(word) >= 4 and own.startswith(word) and not known)
+            ):
                 yield own, SHORT_FORM_COST
             elif known and len(own) > 4 and OSA.distance(own, piece) == 1 and not glossary().senses((own,)):
                 yield own, SLIP_COST  # the slip is the table's
@@ -146,12 +150,18 @@ def _is_slip(typed: str, meant: str) -> bool:
 def _sounds_like(word: str, sound: str, own: str) -> bool:
     """The key drops vowels, so the first of them must agree as well."""
     first_vowels = [next((letter for letter in each if letter in VOWELS), "") for each in (word, own)]
-    return first_vowels[0] == first_vowels[1] and english_sound(own) == sound.replace("W", "") or english_sound(own) == sound and first_vowels[0] == first_vowels[1]
+    return (first_vowels[0] == first_vowels[1] and english_sound(own) == sound.replace("W", "")) or (
+        english_sound(own) == sound and first_vowels[0] == first_vowels[1]
+    )
 
 
 def _read(lattice: Lattice, start: int, end: int, pieces: Key, cost: float) -> None:
     lattice.read_as(start, end, pieces, cost)
-    lattice.cues += [((start, end), cue) for cue in cues().get(pieces, ()) if cue[0] is not Kind.FILLER and len("".join(pieces).encode()) > 4]
+    lattice.cues += [
+        ((start, end), cue)
+        for cue in cues().get(pieces, ())
+        if cue[0] is not Kind.FILLER and len("".join(pieces).encode()) > 4
+    ]
 
 
 def _stretches(key: Key) -> Iterator[Key]:

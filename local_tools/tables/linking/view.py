@@ -54,7 +54,9 @@ class Values:
         self.codes = {squashed(value): value for value in listed}
         # "Batch 4512" for G4512, where no other code has those digits.
         digits = Counter(re.sub(r"\D", "", code) for code in self.codes)
-        short = {re.sub(r"\D", "", code): value for code, value in self.codes.items() if re.fullmatch(r"[a-z]+\d{4,}", code)}
+        short = {
+            re.sub(r"\D", "", code): value for code, value in self.codes.items() if re.fullmatch(r"[a-z]+\d{4,}", code)
+        }
         self.numbered = {number: value for number, value in short.items() if digits[number] == 1}
         self._header = attribute_of(table, column, joined=False)
 
@@ -144,7 +146,18 @@ class View:
         """The column that says what was made, whatever the trade calls it."""
         own = [label for label in self.labels if not label.joined and not self.is_unique(label)]
         kinds = ("product", "goods", *(("maker", "model", "species") if self.table.date else ()))
-        return next((label for kind in kinds for label in own if label.is_a(kind) and label.column and isinstance(next(iter(label.column.values), ""), str) and not self.is_place(label)), None)
+        return next(
+            (
+                label
+                for kind in kinds
+                for label in own
+                if label.is_a(kind)
+                and label.column
+                and isinstance(next(iter(label.column.values), ""), str)
+                and not self.is_place(label)
+            ),
+            None,
+        )
 
     def at(self, cell: p.Expression) -> Attribute | None:
         return next((attribute for attribute in self.attributes if attribute.row == cell), None)
@@ -163,7 +176,12 @@ class View:
     def identity(self) -> list[Attribute]:
         """The labels that say which thing a row is about."""
         labels = [a for a in self.own if a.role is Role.LABEL and not a.is_a("row_number", "remark", "uom")]
-        unique = [a for a in labels if self.is_unique(a) and (a.is_a("name", "product", "material") or not a.is_a("location", "serial", "spec", "model"))]
+        unique = [
+            a
+            for a in labels
+            if self.is_unique(a)
+            and (a.is_a("name", "product", "material") or not a.is_a("location", "serial", "spec", "model"))
+        ]
         names = [a for a in labels if a.is_a("name") and a.column and a.column.distinct > self.table.rows / 2]
         return list(dict.fromkeys(unique[:3] + names[:1])) if unique or names else labels[:3]
 
@@ -236,6 +254,10 @@ class Plant:
         counted: Counter[str] = Counter()
         for atom in self.atoms:
             trades = [wide for wide in with_broader([atom]) if wide.endswith("_trade")]
-            counted.update(dict.fromkeys(trades, 3 if len(trades) == 1 and any(atom in v.titles for v in self.views.values()) else 1))
+            counted.update(
+                dict.fromkeys(
+                    trades, 3 if len(trades) == 1 and any(atom in v.titles for v in self.views.values()) else 1
+                )
+            )
         enough = max(3, max(counted.values(), default=0) / 2)
         return frozenset(trade for trade, words in counted.items() if words >= enough)

@@ -108,14 +108,22 @@ def _read(draft: Draft) -> Reading:
         query = query_of(draft, safeguard(draft, sorted_plan(draft, plan, *sorting) if sorting else plan))
     check_measures(draft)
     plan = query.plans[0]
-    picks = any(link.kind is Kind.WHICH and signals(draft.said(link), Kind.PICK) and draft.after(link, ()) for link in draft.links if not link.start or not draft.said(link).isascii())
+    picks = any(
+        link.kind is Kind.WHICH and signals(draft.said(link), Kind.PICK) and draft.after(link, ())
+        for link in draft.links
+        if not link.start or not draft.said(link).isascii()
+    )
     if picks and len(query.plans) == 1 and not plan.keys and any(p.walk(plan.outputs, p.Aggregate)):
         raise Misfit  # "which" is not answered by a figure alone
     _check_all_used(draft)
     _weigh_table(draft)
     named = {link.of for link in draft.links if link.kind is Kind.COLUMN}
     guessed = any(measure not in named for measure in draft.measures) and not draft.has(Kind.TOPIC) and not kinds
-    stretched = [link for link in draft.links if link.kind is Kind.COLUMN and link.cost > 0.7 and all(atom[0] != "=" for atom in link.atoms)]
+    stretched = [
+        link
+        for link in draft.links
+        if link.kind is Kind.COLUMN and link.cost > 0.5 and all(atom[0] != "=" for atom in link.atoms)
+    ]
     # A stand-in for one word is a fair reading; with a measure that no word names, or with another, it is a guess.
     draft.doubtful |= len(stretched) + guessed > 1 and bool(draft.view.date)
     draft.doubtful |= draft.cost - passed_over / 2 > 2.3 + 0.2 * len(draft.links)
@@ -134,35 +142,62 @@ def _weigh_columns(draft: Draft) -> None:
         draft.cost += cost + 0.1 * all(atom[0] != "=" for atom in own)
         if "run" in draft.question.atoms and own == {"output"} and not draft.has(Kind.AMOUNT, Kind.COUNT_OF):
             draft.cost += 0.4  # "what was it running" asks for the product
-        if "rate" in own and attribute.measured_in and attribute.measured_in.dimension in ("count", "mass", "length", "area", "volume"):
-            draft.doubtful |= not any(link.literal and "=rate" in link.atoms for link in links)  # a rate is not a number of pieces
+        if (
+            "rate" in own
+            and attribute.measured_in
+            and attribute.measured_in.dimension in ("count", "mass", "length", "area", "volume")
+        ):
+            draft.doubtful |= not any(
+                link.literal and "=rate" in link.atoms for link in links
+            )  # a rate is not a number of pieces
             draft.cost += 0.8
-        if attribute.role is Role.TIME and not (own & {"start", "end", "duration", "date"} or "time" in lent or draft.has(Kind.CLOCK)):
+        if attribute.role is Role.TIME and not (
+            own & {"start", "end", "duration", "date"} or "time" in lent or draft.has(Kind.CLOCK)
+        ):
             raise Misfit
         if attribute.role is Role.DATE:
-            if is_kind(draft.after(links[-1]), Kind.MOST, Kind.LEAST, Kind.AMOUNT) and "duration" in draft.question.atoms:
+            if (
+                is_kind(draft.after(links[-1]), Kind.MOST, Kind.LEAST, Kind.AMOUNT)
+                and "duration" in draft.question.atoms
+            ):
                 raise Misfit
             draft.cost += 0.5 * (attribute is draft.view.date and "date" not in said)
         if attribute.role is not Role.NUMBER and all(link.atoms <= draft.view.titles for link in links):
             # In a downtime log, "downtime" is seldom short for "Downtime Reason".
-            draft.cost += 2 * min(name.unsaid(frozenset().union(*(link.atoms for link in links))) for name in attribute.names)
+            draft.cost += 2 * min(
+                name.unsaid(frozenset().union(*(link.atoms for link in links))) for name in attribute.names
+            )
         if _lacks_its_measure(draft, attribute, said):
             draft.doubtful = True
         if "rate" in attribute.needs and len(links) > 1 and not any("rate" in link.atoms for link in links):
             raise Misfit  # named twice, it is the part and the whole of a share
     for cue in draft.free(Kind.COUNT_OF):
-        if cue.start and not draft.has(Kind.EACH, Kind.BY, Kind.TREND) and "code" in {a for w in draft.question.lattice.words[cue.start] if w.end == cue.end for a in w.atoms}:
+        if (
+            cue.start
+            and not draft.has(Kind.EACH, Kind.BY, Kind.TREND)
+            and "code" in {a for w in draft.question.lattice.words[cue.start] if w.end == cue.end for a in w.atoms}
+        ):
             draft.cost += 1.2  # "ticket numbers" are more often wanted than counted
-    values = {link.span for link in draft.question.links(draft.view) if link.kind is Kind.VALUE and link.literal and link.is_whole_name}
+    values = {
+        link.span
+        for link in draft.question.links(draft.view)
+        if link.kind is Kind.VALUE and link.literal and link.is_whole_name
+    }
     draft.cost += sum(0.7 for cue in draft.free(*RANKING) if cue.span in values)
-    headers = {(link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal}
+    headers = {
+        (link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal
+    }
     draft.cost += sum(0.3 for cue in draft.free(Kind.MOST, Kind.LEAST) if (cue.start, cue.end) in headers)
-    draft.cost += sum(0.5 for link in draft.free(Kind.LOOSE) if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type"})
+    draft.cost += sum(
+        0.5
+        for link in draft.free(Kind.LOOSE)
+        if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type"}
+    )
     draft.cost += sum(link.of.cost for link in draft.free(Kind.VALUE))
 
 
 def _lacks_its_measure(draft: Draft, attribute: Attribute, said: frozenset[str]) -> bool:
-    """"Oil" alone does not ask for the oil's temperature."""
+    """ "Oil" alone does not ask for the oil's temperature."""
     measured = attribute.concepts & {"temperature", "pressure", "speed", "weight"}
     measured |= attribute.concepts & {"loss"} if attribute.is_a("goods", "material") else set()
     told = draft.has(Kind.UNIT) or said & measured or "reading" in draft.atoms(Kind.LOOSE, Kind.TOPIC)
@@ -170,16 +205,29 @@ def _lacks_its_measure(draft: Draft, attribute: Attribute, said: frozenset[str])
 
 
 def _pass_over_counts(draft: Draft) -> None:
-    """"Both shifts", "the two ovens": a number that only says how many of them there are."""
+    """ "Both shifts", "the two ovens": a number that only says how many of them there are."""
     for number in draft.free(Kind.NUMBER):
         noun = draft.after(number, {Kind.CLASSIFIER})
         if noun and noun.attribute and noun.attribute.column and noun.of.role is Role.LABEL and number.figure.spelled:
             every = noun.kind is Kind.COLUMN and number.figure.value == noun.attribute.column.distinct
             counted = is_kind(draft.after(number, ()), Kind.CLASSIFIER) or draft.said(noun).endswith("s")
-            if not number.figure.ordinal and counted and (every or noun.kind is Kind.VALUE) and not is_kind(draft.before(number, ()), Kind.WHICH, *RANKING):
+            if (
+                not number.figure.ordinal
+                and counted
+                and (every or noun.kind is Kind.VALUE)
+                and not is_kind(draft.before(number, ()), Kind.WHICH, *RANKING)
+            ):
                 draft.use(number)
-        elif is_kind(noun, Kind.TOPIC) and number.figure.spelled and is_kind(draft.after(number, ()), Kind.CLASSIFIER) and not draft.has(*RANKING, Kind.LATEST):
-            if any(a.column and a.column.distinct == number.figure.value and draft.view.is_place(a) for a in draft.view.labels):
+        elif (
+            is_kind(noun, Kind.TOPIC)
+            and number.figure.spelled
+            and is_kind(draft.after(number, ()), Kind.CLASSIFIER)
+            and not draft.has(*RANKING, Kind.LATEST)
+        ):
+            if any(
+                a.column and a.column.distinct == number.figure.value and draft.view.is_place(a)
+                for a in draft.view.labels
+            ):
                 draft.use(number)
         elif is_kind(draft.before(number, ()), Kind.ALL) and not noun:
             draft.use(number)
@@ -189,13 +237,20 @@ def _pass_over_counts(draft: Draft) -> None:
 
 
 def _check_reference(draft: Draft) -> None:
-    """"It" and "that one" need something to refer to."""
+    """ "It" and "that one" need something to refer to."""
     opening = draft.links[0].kind in (Kind.AND, Kind.ONLY) or draft.has(Kind.AGAIN) if draft.links else True
     if opening and not draft.has(Kind.COLUMN, Kind.TOPIC, Kind.AMOUNT, Kind.COUNT_OF, Kind.WHICH, Kind.LOOSE):
         raise Misfit("no_measure")
     for that in () if draft.has(*RANKING, Kind.LATEST) else draft.free(Kind.THAT):
         noun = draft.after(that, {Kind.CLASSIFIER})
-        if noun and noun.kind is Kind.VALUE and not that.hint and that is draft.links[0] and (draft.said(that).isascii() or noun is not draft.after(that, ())) and _names_several_machines(draft, noun):
+        if (
+            noun
+            and noun.kind is Kind.VALUE
+            and not that.hint
+            and that is draft.links[0]
+            and (draft.said(that).isascii() or noun is not draft.after(that, ()))
+            and _names_several_machines(draft, noun)
+        ):
             raise Misfit("dangling", that)
     for value in (link for link in draft.links if link.kind is Kind.VALUE and link.partial and len(link.values) > 1):
         if _is_one_of_several(draft, value):
@@ -207,18 +262,33 @@ def _check_reference(draft: Draft) -> None:
     anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
     for link in () if anything else draft.free(Kind.IT, Kind.THAT):
         following = draft.after(link, ())
-        if link.kind is Kind.IT or (not following and draft.said(link).isascii()) or (following and (following.hint in ("machine", "record") or "machine" in following.atoms) and not link.hint):
+        if (
+            link.kind is Kind.IT
+            or (not following and draft.said(link).isascii())
+            or (
+                following
+                and (following.hint in ("machine", "record") or "machine" in following.atoms)
+                and not link.hint
+            )
+        ):
             raise Misfit("dangling", link)
 
 
 def _is_one_of_several(draft: Draft, value: Link) -> bool:
     """Whether "the mixer" is asked about, in a plant that has three."""
     narrowed = [e.condition for e in draft.filters if e.link is value and isinstance(e.condition, p.OneOf)]
-    if not narrowed or len(narrowed[0].values) < 2 or narrowed[0].negated or any(s.link is value for s in draft.subjects):
+    if (
+        not narrowed
+        or len(narrowed[0].values) < 2
+        or narrowed[0].negated
+        or any(s.link is value for s in draft.subjects)
+    ):
         return False
     pieces, thing = draft.question.lattice.pieces, value.of.is_a("machine", "line") or not draft.view.date
     others = sum(link.kind is Kind.VALUE for link in draft.links) > 1
-    singular = value.start > 0 and signals(pieces[value.start - 1], Kind.THE) and not pieces[value.end - 1].endswith("s")
+    singular = (
+        value.start > 0 and signals(pieces[value.start - 1], Kind.THE) and not pieces[value.end - 1].endswith("s")
+    )
     pointed = [draft.after(that, {Kind.ONE, Kind.NUMBER}) for that in draft.free(Kind.THAT) if not that.hint]
     singular = singular or any(noun and noun.kind is Kind.CLASSIFIER and noun.hint == "machine" for noun in pointed)
     return thing and singular and not others and not draft.has(Kind.ALL, Kind.SUM, Kind.LATEST, *RANKING)
@@ -269,13 +339,19 @@ def _wants_latest(draft: Draft) -> bool:
     timely = any(subject.is_time for subject in draft.subjects)
     if draft.view.date and readings and not (in_period or summed_up or one_record or timely):
         if draft.has(Kind.NOW) or all(subject.role != "bare" for subject in draft.subjects):
-            return draft.has(Kind.NOW) or draft.has(Kind.VALUE) and not draft.subjects and draft.pick([(True, 0.0), (False, 0.1)])
+            return draft.has(Kind.NOW) or (
+                draft.has(Kind.VALUE) and not draft.subjects and draft.pick([(True, 0.0), (False, 0.1)])
+            )
     return False
 
 
 def _check_all_used(draft: Draft) -> None:
     draft.take(*HARMLESS)
-    if not draft.view.date or any(p.walk(draft.where, p.Within)) or any(m.column and m.column.level for m in draft.measures):
+    if (
+        not draft.view.date
+        or any(p.walk(draft.where, p.Within))
+        or any(m.column and m.column.level for m in draft.measures)
+    ):
         draft.take(Kind.NOW)
     if draft.has(Kind.CLOCK):
         draft.take(Kind.SINGLE)
@@ -284,7 +360,9 @@ def _check_all_used(draft: Draft) -> None:
         draft.use(*(cue for cue in draft.free(Kind.EACH, Kind.ONE) if not cue.hint and _is_per_record(draft, cue)))
     if draft.has(*RANKING):
         draft.use(*(cue for cue in draft.free(Kind.BY) if not is_column(draft.after(cue), Role.LABEL)))
-    draft.use(*(cue for cue in draft.free(Kind.BY) if is_kind(draft.after(cue), Kind.VALUE) and draft.said(cue).isascii()))
+    draft.use(
+        *(cue for cue in draft.free(Kind.BY) if is_kind(draft.after(cue), Kind.VALUE) and draft.said(cue).isascii())
+    )
     if draft.has(Kind.AVERAGE):
         draft.take(Kind.TIMES)
     draft.use(*(link for link in draft.free(Kind.UNIT) if all(unit.dimension == "count" for unit in link.units)))
@@ -294,11 +372,15 @@ def _check_all_used(draft: Draft) -> None:
 
 
 def _is_per_record(draft: Draft, cue: Link) -> bool:
-    """"Per stop" is what an average of rows already is, and "each" what a price is."""
+    """ "Per stop" is what an average of rows already is, and "each" what a price is."""
     noun = draft.after(cue, {Kind.CLASSIFIER})
     if noun is None or not draft.view.date:
         return not is_column(noun, Role.NUMBER) or not draft.view.date
-    return noun.kind is Kind.TIMES or draft.is_event(noun) or (noun.kind is Kind.VALUE and not draft.view.is_place(noun.of))
+    return (
+        noun.kind is Kind.TIMES
+        or draft.is_event(noun)
+        or (noun.kind is Kind.VALUE and not draft.view.is_place(noun.of))
+    )
 
 
 def _weigh_table(draft: Draft) -> None:
@@ -306,8 +388,15 @@ def _weigh_table(draft: Draft) -> None:
     view = draft.view
     named = [link.of for link in draft.links if link.attribute]
     own = [a for a in named if not a.joined and not view.master_of(a)]
-    topics = draft.atoms(Kind.TOPIC).difference(*(a.names[0].atoms for a in view.labels), *(view.plant.views[m].titles for m in view.joins))
-    spoken_of = own or topics or draft.measures and not all(m.joined for m in draft.measures)
+    topics = draft.atoms(Kind.TOPIC).difference(
+        *(a.names[0].atoms for a in view.labels), *(view.plant.views[m].titles for m in view.joins)
+    )
+    spoken_of = (
+        own
+        or topics
+        or any(t.measure and not t.measure.joined for t in draft.thresholds)
+        or (draft.measures and not all(m.joined for m in draft.measures))
+    )
     if not spoken_of and (view.joins or not named):
         draft.cost += 0.7 if draft.has(Kind.PERIOD, Kind.OVERDUE, Kind.NEXT) else 1.5
     elif view.date and not draft.measures and not topics and not draft.has(Kind.PERIOD, Kind.LATEST):

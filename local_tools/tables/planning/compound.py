@@ -33,7 +33,7 @@ def _positions(links: Sequence[Link]) -> set[int]:
 
 
 def _ratios(question: Question) -> Iterator[Reading]:
-    """"Downtime per thousand pieces": the divisor has the same period and places as the rest."""
+    """ "Downtime per thousand pieces": the divisor has the same period and places as the rest."""
     every = set(range(len(question.lattice)))
     for per in (link for link in question.plain_links if link.kind is Kind.PER):
         scale = next((link for link in question.plain_links if link.number and link.start == per.end), None)
@@ -47,7 +47,13 @@ def _ratios(question: Question) -> Iterator[Reading]:
                         order = "most" if plans[0].order[0].descending else "least"
                         query = replace(query, plans=(replace(plans[0], places=None), plans[1]), order=order)  # type: ignore[arg-type]
                     cost = top.cost + bottom.cost + JOINING_COST
-                    yield Reading(cost, query, replace(top.draft, doubtful=top.draft.doubtful or bottom.draft.doubtful or cost > MOST_COST + 0.5))
+                    yield Reading(
+                        cost,
+                        query,
+                        replace(
+                            top.draft, doubtful=top.draft.doubtful or bottom.draft.doubtful or cost > MOST_COST + 0.5
+                        ),
+                    )
 
 
 def _explained(question: Question) -> Iterator[Reading]:
@@ -58,7 +64,9 @@ def _explained(question: Question) -> Iterator[Reading]:
         return
     for reading in search(question, range(cuts[-1]), most=PART_BUDGET).readings:
         formula = set(p.walk(tuple(plan.outputs for plan in reading.query.plans), p.Field))
-        columns = [link for link in question.links(reading.draft.view) if link.kind is Kind.COLUMN and link.start >= cuts[-1]]
+        columns = [
+            link for link in question.links(reading.draft.view) if link.kind is Kind.COLUMN and link.start >= cuts[-1]
+        ]
         restating = [link for link in columns if set(p.walk(link.of.row, p.Field)) <= formula and link.of.column]
         small = [link for link in question.plain_links if link.kind in EXPLAINING]
         if restating and not unlinked(restating + small, size) & set(range(cuts[-1], size)):
@@ -67,7 +75,9 @@ def _explained(question: Question) -> Iterator[Reading]:
 
 def _is_total(reading: Reading) -> bool:
     plan = reading.query.plans[0]
-    single = len(reading.query.plans) == 1 and len(plan.outputs) == 1 and not plan.across and plan.places in (None, (1, 1))
+    single = (
+        len(reading.query.plans) == 1 and len(plan.outputs) == 1 and not plan.across and plan.places in (None, (1, 1))
+    )
     totals = list(p.walk(plan.outputs, p.Aggregate))
     return single and len(totals) == 1 and totals[0].function in ("sum", "count")
 
@@ -76,20 +86,43 @@ def _divisors(question: Question, top: Reading, span: Span) -> Iterator[Reading]
     if not _is_total(top):
         return
     draft = top.draft
-    shared = [each.link for each in draft.filters if each.link.period or (each.attribute and draft.view.is_place(each.attribute))]
-    others = [each.link for each in draft.filters if each.link not in shared and each.attribute and each.attribute.is_a("product")]
+    shared = [
+        each.link
+        for each in draft.filters
+        if each.link.period or (each.attribute and draft.view.is_place(each.attribute))
+    ]
+    others = [
+        each.link
+        for each in draft.filters
+        if each.link not in shared and each.attribute and each.attribute.is_a("product")
+    ]
     keys = [subject.link for subject in draft.subjects if any(key.of == subject.of for key in top.query.plans[0].keys)]
-    given = [Link(span[0], span[0], Kind.AMOUNT, 0), *(Link(key.start - 1, key.start - 1, Kind.BY, 0) for key in keys if not key.hint or key.kind is Kind.GRAIN)]
+    given = [
+        Link(span[0], span[0], Kind.AMOUNT, 0),
+        *(Link(key.start - 1, key.start - 1, Kind.BY, 0) for key in keys if not key.hint or key.kind is Kind.GRAIN),
+    ]
     words = set(range(*span)) | _positions(shared + others + keys)
     scope = sum(link.cost for link in shared + others + keys)
     for bottom in search(question, words, lambda _: [given], most=PART_BUDGET).readings:
-        plan, named = bottom.query.plans[0], [link for link in bottom.draft.links if span[0] <= link.start < link.end <= span[1]]
-        if _is_total(bottom) and len(plan.keys) == len(top.query.plans[0].keys) and plan.outputs != top.query.plans[0].outputs:
-            if any(link.kind in (Kind.COLUMN, Kind.UNIT, Kind.LOOSE, Kind.TOPIC) for link in named) and not any(link.period for link in named):
-                if any(m.is_a("duration") and not m.is_a("run", "labour") for m in bottom.draft.measures) and all(link.kind is Kind.UNIT for link in named):
-                    continue  # "per hour" is per hour worked, not per hour of downtime
-                made = any(measure.is_a("output", "good", "input") for measure in bottom.draft.measures)
-                yield replace(bottom, cost=bottom.cost - scope + 0.5 * (not made))
+        plan, named = (
+            bottom.query.plans[0],
+            [link for link in bottom.draft.links if span[0] <= link.start < link.end <= span[1]],
+        )
+        if (
+            (
+                _is_total(bottom)
+                and len(plan.keys) == len(top.query.plans[0].keys)
+                and plan.outputs != top.query.plans[0].outputs
+            )
+            and any(link.kind in (Kind.COLUMN, Kind.UNIT, Kind.LOOSE, Kind.TOPIC) for link in named)
+            and not any(link.period for link in named)
+        ):
+            if any(m.is_a("duration") and not m.is_a("run", "labour") for m in bottom.draft.measures) and all(
+                link.kind is Kind.UNIT for link in named
+            ):
+                continue  # "per hour" is per hour worked, not per hour of downtime
+            made = any(measure.is_a("output", "good", "input") for measure in bottom.draft.measures)
+            yield replace(bottom, cost=bottom.cost - scope + 0.5 * (not made))
 
 
 def _nestings(question: Question) -> Iterator[Reading]:
@@ -99,7 +132,11 @@ def _nestings(question: Question) -> Iterator[Reading]:
     if not cues:
         return
     links = [link for view in question.plant.views.values() for link in question.links(view)]
-    nouns = [link for link in links + question.plain_links if link.kind is Kind.GRAIN or (link.attribute and link.of.role is Role.LABEL)]
+    nouns = [
+        link
+        for link in links + question.plain_links
+        if link.kind is Kind.GRAIN or (link.attribute and link.of.role is Role.LABEL)
+    ]
     first, last = min(cue.start for cue in cues), max(cue.end for cue in cues)
     ends = {link.end for link in links + question.plain_links if link.kind is not Kind.FILLER and link.end >= last}
     starts = {0, *(link.start for link in nouns if link.start <= first), first}
@@ -109,7 +146,12 @@ def _nestings(question: Question) -> Iterator[Reading]:
         for inner in search(question, range(*span), most=PART_BUDGET).readings[:2]:
             plan = inner.query.plans[0]
             subjects = [subject for subject in inner.draft.subjects if subject.role in ("asked", "bare")]
-            told = any(link.kind in (Kind.TOPIC, Kind.VALUE, Kind.TIMES, Kind.UNIT) or link.hint in ("age", "price", "power", "times") or (link.attribute and link.of.role is Role.NUMBER) for link in inner.draft.links)
+            told = any(
+                link.kind in (Kind.TOPIC, Kind.VALUE, Kind.TIMES, Kind.UNIT)
+                or link.hint in ("age", "price", "power", "times")
+                or (link.attribute and link.of.role is Role.NUMBER)
+                for link in inner.draft.links
+            )
             told = told or any(s.attribute and s.attribute.is_a("reason", "defect", "fault") for s in subjects)
             if told and len(inner.query.plans) == 1 and plan.places and not inner.draft.strained and len(subjects) <= 1:
                 yield from _around(question, inner, span)
@@ -131,7 +173,9 @@ def _around(question: Question, inner: Reading, span: Span) -> Iterator[Reading]
     def given(view: View) -> list[list[Link]]:
         inherited = periods if view.date else []
         stand_ins = _same_things(view, inner.draft.view, picked, cell)
-        return [[*inherited, Link(span[1] - 1, span[1], Kind.VALUE, 0, attribute=each, plan=plan)] for each in stand_ins]
+        return [
+            [*inherited, Link(span[1] - 1, span[1], Kind.VALUE, 0, attribute=each, plan=plan)] for each in stand_ins
+        ]
 
     pauses = question.lattice.pauses - {0, len(question.lattice)}
     for outer in search(question, outside, given, most=PART_BUDGET).readings:
@@ -172,5 +216,7 @@ def _sharing_scope(question: Question, outer: Reading, inner: p.Plan) -> Iterato
     date = question.plant.views[inner.table].date
     assert date and isinstance(date.row, p.Field)
     shared += [replace(within, of=date.row) for within in p.walk(draft.where, p.Within)]
-    links = [replace(link, plan=replace(inner, where=(*inner.where, *shared))) if link.plan else link for link in draft.links]
+    links = [
+        replace(link, plan=replace(inner, where=(*inner.where, *shared))) if link.plan else link for link in draft.links
+    ]
     yield from (reading for reading in compose(question, draft.view, links, 0) if isinstance(reading, Reading))

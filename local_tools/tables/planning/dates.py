@@ -43,7 +43,9 @@ def _choose_date(draft: Draft) -> Attribute:
         return named[0]
     dates = [attribute for attribute in draft.view.own if attribute.role is Role.DATE]
     starts = [link.period.period.start for link in draft.links if link.period and link.period.period]
-    coming = (draft.has(Kind.NEXT, Kind.OVERDUE) and not ranked) or any(start and start > today(draft) for start in starts)
+    coming = (draft.has(Kind.NEXT, Kind.OVERDUE) and not ranked) or any(
+        start and start > today(draft) for start in starts
+    )
     ahead = [attribute for attribute in dates if attribute.is_a(*AHEAD)]
     if draft.view.date and not (coming and ahead):
         return draft.view.date
@@ -82,7 +84,14 @@ def read_periods(draft: Draft) -> None:
 def _read_clock(draft: Draft) -> None:
     for link in draft.take(Kind.CLOCK):
         column = draft.pick([(attribute, 0.5 * attribute.is_a("end")) for attribute in draft.view.of_role(Role.TIME)])
-        cue = next((c for c in (draft.before(link), draft.after(link)) if c and c.kind in CLOCK_RELATIONS and c.hint == "date"), None)
+        cue = next(
+            (
+                c
+                for c in (draft.before(link), draft.after(link))
+                if c and c.kind in CLOCK_RELATIONS and c.hint == "date"
+            ),
+            None,
+        )
         relation = CLOCK_RELATIONS[cue.kind] if cue else "="
         draft.use(cue, *(named for named in draft.columns(Role.TIME) if named.of is column and cue))
         draft.filters.append(Filter(p.Compare(column.row, relation, p.Constant(str(link.values[0]))), link, column))

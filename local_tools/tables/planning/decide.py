@@ -42,7 +42,9 @@ def _result(runner: Runner, reading: Reading) -> tuple[frozenset[object], ...] |
     plan = reading.query.plans[0]
     # Rankings agree when they name the same things, whatever figure they went by.
     width = len(plan.keys) if plan.places and plan.keys else None
-    return tuple(frozenset(float(f"{c:.9g}") if isinstance(c, float) else c for c in row[:width]) for row in result.rows)
+    return tuple(
+        frozenset(float(f"{c:.9g}") if isinstance(c, float) else c for c in row[:width]) for row in result.rows
+    )
 
 
 def _agree(first: Hashable, second: Hashable) -> bool:

@@ -16,7 +16,9 @@ from local_tools.tables.query import plan as p
 
 Option = TypeVar("Option")
 # Words that may stand between a shaping word and what it shapes.
-CLEAR = frozenset({Kind.LOOSE, Kind.COUNTED_IN, Kind.CLASSIFIER, Kind.THAT, Kind.ALL, Kind.DISTINCT, Kind.ONLY, Kind.IT, Kind.REST})
+CLEAR = frozenset(
+    {Kind.LOOSE, Kind.COUNTED_IN, Kind.CLASSIFIER, Kind.THAT, Kind.ALL, Kind.DISTINCT, Kind.ONLY, Kind.IT, Kind.REST}
+)
 
 
 class Misfit(Exception):

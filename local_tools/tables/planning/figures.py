@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass
 
 from local_tools.tables.catalogue import Role
@@ -49,17 +50,20 @@ class Figure:
 def read_figures(draft: Draft, *, wanted: bool) -> list[Figure]:
     """The figures named or implied. With `wanted`, there must be one even if no word asks for it."""
     asking = draft.take(Kind.COUNT_OF, Kind.AMOUNT)
-    times = draft.take(Kind.TIMES) or [link for link in draft.links if link.hint == "times" and link.kind is not Kind.SINGLE]
+    times = draft.take(Kind.TIMES) or [
+        link for link in draft.links if link.hint == "times" and link.kind is not Kind.SINGLE
+    ]
     named = _named_measures(draft)
     counting = any(cue.kind is Kind.COUNT_OF or is_kind(draft.after(cue, ()), Kind.CLASSIFIER) for cue in asking)
     for rank in (link for link in draft.links if link.kind in (Kind.MOST, Kind.LEAST) and not link.hint):
         beside = (draft.before(rank), draft.after(rank))
         if times and not any(link in times for link in beside) and any(figure.link in beside for figure in named):
             raise Misfit  # the ranking is by the measure, and the count is asked of what it picks
-    if times and not draft.has(Kind.AVERAGE) or (times and not named and any(s.is_time for s in draft.subjects)):
+    if (times and not draft.has(Kind.AVERAGE)) or (times and not named and any(s.is_time for s in draft.subjects)):
         figures = [_occurrences(draft, named)]
     elif counting and named and all(_counts_events(draft, figure, asking) for figure in named):
-        figures = [_occurrences(draft, named)]
+        require(draft, named)
+        figures = [Figure(None)]
     elif named:
         figures = _without_flags(draft, named)
     elif asking or wanted or draft.free(Kind.AVERAGE, Kind.UNIT) or (draft.has(Kind.SUM) and not draft.subjects):
@@ -84,20 +88,34 @@ def _named_measures(draft: Draft) -> list[Figure]:
     if len(rates) == 1 and not draft.has(Kind.AND):
         # "Inspection pass rate" names what the rate is made of, and asks only for the rate.
         first = [link for link in first if link.of in rates or link.of.row not in p.walk(rates[0].total, p.Field)]
-    joining = (Kind.AND, Kind.VERSUS, Kind.THAN, Kind.AS_SHARE, Kind.SHARE, Kind.MOST, Kind.LEAST, Kind.CHANGE, Kind.SORT)
-    for one, other in zip(first, first[1:], strict=False):
+    joining = (
+        Kind.AND,
+        Kind.VERSUS,
+        Kind.THAN,
+        Kind.AS_SHARE,
+        Kind.SHARE,
+        Kind.MOST,
+        Kind.LEAST,
+        Kind.CHANGE,
+        Kind.SORT,
+    )
+    for one, other in itertools.pairwise(first):
         paused = any(one.end <= at <= other.start for at in draft.question.lattice.pauses)
         draft.cost += 0.5 * paused
         if not paused and not any(link.kind in joining for link in draft.between(one, other)):
-            draft.cost += 0.3 if one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP, Kind.SHARE) else 2
+            draft.cost += (
+                0.3 if one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP, Kind.SHARE) else 2
+            )
     return [Figure(link.of, link) for link in first]
 
 
 def _counts_events(draft: Draft, figure: Figure, asking: list[Link]) -> bool:
-    """"How many stops" names the downtime column and yet counts its rows."""
+    """ "How many stops" names the downtime column and yet counts its rows."""
     timed = bool(figure.measure and not figure.measure.counts_things)
     nouns = [noun for cue in asking if (noun := draft.after(cue, {Kind.VALUE})) and noun.kind is not Kind.COLUMN]
-    sheets = any(noun.kind is Kind.CLASSIFIER and noun.hint == "record" for noun in nouns) and bool(figure.link and not figure.link.literal and figure.link.of.is_a("order", "batch"))
+    sheets = any(noun.kind is Kind.CLASSIFIER and noun.hint == "record" for noun in nouns) and bool(
+        figure.link and not figure.link.literal and figure.link.of.is_a("order", "batch")
+    )
     of_events = sheets or (timed and draft.is_event(figure.link)) or any(map(draft.is_event, nouns))
     return of_events and not draft.free(Kind.UNIT)
 
@@ -136,7 +154,9 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
     ranks = [link for link in draft.links if link.kind in (Kind.MOST, Kind.LEAST, Kind.MORE, Kind.FEWER)]
     hints = [cue.hint for cue in asking + ranks if cue.hint and cue.hint not in ("best", "worst")]
     units = draft.free(Kind.UNIT)
-    if counting and not hints and not units and not draft.has(Kind.AVERAGE, Kind.SUM) or counting and draft.thresholds:
+    if (counting and not hints and not units and not draft.has(Kind.AVERAGE, Kind.SUM)) or (
+        counting and draft.thresholds
+    ):
         if _counts_records(draft, asking):
             # A list has each of its things once, so counting one of them is seldom the question.
             draft.doubtful = any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
@@ -152,8 +172,23 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
                 return _records(draft)
         return Figure(unnamed_measure(draft, hints, units, things=True))
     events = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE) and draft.said(link).endswith("s")]
-    events = [link for link in events if draft.is_event(link) or (link.kind is Kind.TOPIC and link.literal and not any(a.counts_things for a in draft.view.own) and not with_broader(link.atoms) & {"duration", "goods", "usage", "energy", "downtime", "overtime", "money"})]
-    measuring = hints or units or draft.has(Kind.AVERAGE, Kind.AMOUNT, Kind.COUNTED_IN) or draft.atoms(Kind.LOOSE) & {"duration", "piece", "loss"}
+    events = [
+        link
+        for link in events
+        if draft.is_event(link)
+        or (
+            link.kind is Kind.TOPIC
+            and link.literal
+            and not any(a.counts_things for a in draft.view.own)
+            and not with_broader(link.atoms) & {"duration", "goods", "usage", "energy", "downtime", "overtime", "money"}
+        )
+    ]
+    measuring = (
+        hints
+        or units
+        or draft.has(Kind.AVERAGE, Kind.AMOUNT, Kind.COUNTED_IN)
+        or draft.atoms(Kind.LOOSE) & {"duration", "piece", "loss"}
+    )
     if events and not measuring and draft.view.date:
         return Figure(None)
     summable = [a for a in draft.view.own if a.additive and not a.is_a("money")]
@@ -171,7 +206,9 @@ def _ranks_records(draft: Draft, cue: Link) -> bool:
         return True
     events = bool(noun and noun.kind is Kind.VALUE and draft.said(noun).endswith("s"))
     summable = [attribute for attribute in draft.view.own if attribute.additive]
-    return (events and not any(attribute.counts_things for attribute in summable)) or not summable and not draft.view.date
+    return (events and not any(attribute.counts_things for attribute in summable)) or (
+        not summable and not draft.view.date
+    )
 
 
 def _counts_records(draft: Draft, asking: list[Link]) -> bool:
@@ -184,8 +221,10 @@ def _counts_records(draft: Draft, asking: list[Link]) -> bool:
     if any(noun and ("record" in noun.atoms or draft.is_event(noun)) for noun in nouns):
         return True
     named_thing = any(link.kind is Kind.VALUE and link.of in draft.view.identity for link in draft.links)
-    return not draft.view.date and not (named_thing and any(a.is_a("stock", "quantity") for a in draft.view.own)) and bool(
-        draft.view.identity and draft.view.is_unique(draft.view.identity[0])
+    return (
+        not draft.view.date
+        and not (named_thing and any(a.is_a("stock", "quantity") for a in draft.view.own))
+        and bool(draft.view.identity and draft.view.is_unique(draft.view.identity[0]))
     )
 
 
@@ -196,7 +235,9 @@ def _records(draft: Draft) -> Figure:
     if not (told or draft.has(Kind.TOPIC) or draft.thresholds or not draft.view.date):
         raise Misfit("no_measure")
     nouns = [draft.after(link, {Kind.CLASSIFIER}) for link in draft.links if link.kind is Kind.COUNT_OF]
-    of_goods = any(noun and noun.attribute and noun.of is draft.view.product for noun in nouns) and not any(map(draft.is_event, draft.links))
+    of_goods = any(noun and noun.attribute and noun.of is draft.view.product for noun in nouns) and not any(
+        map(draft.is_event, draft.links)
+    )
     if (of_goods or draft.atoms(Kind.LOOSE) & {"piece", "goods", "usage"}) and draft.view.date:
         raise Misfit("no_measure")
     return Figure(None)
@@ -205,6 +246,7 @@ def _records(draft: Draft) -> Figure:
 def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | None] | None:
     """A part's share of the whole, whose conditions are taken out of the filters."""
     cues = draft.take(Kind.SHARE, Kind.AS_SHARE, Kind.RATE)
+    draft.use(*(draft.free(Kind.VERSUS) if cues and len(figures) == 2 else ()))
     if not cues or (figures and figures[0].measure and figures[0].measure.unit == "%" and len(figures) == 1):
         return None
     language, cue = draft.question.ctx.language, cues[0]
@@ -217,7 +259,9 @@ def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | 
         if part.measure.is_a("target") or (sizes[0] > sizes[1] and not whole.measure.is_a("target")):
             part, whole = whole, part
         assert part.measure and whole.measure
-        draft.doubtful |= part.measure.measured_in != whole.measure.measured_in and bool(part.measure.unit and whole.measure.unit)
+        draft.doubtful |= part.measure.measured_in != whole.measure.measured_in and bool(
+            part.measure.unit and whole.measure.unit
+        )
         label = PHRASES.say("share", language, of=draft.label(part.measure))
         return p.Output(label, share_of(part.measure, whole.measure, draft.view.attributes), "%"), None
     parts = _parts(draft, cue)
@@ -237,7 +281,13 @@ def _parts(draft: Draft, cue: Link) -> list[Filter]:
     before = [each for each in candidates if each.link.start < cue.start]
     if cue.kind is Kind.RATE:
         outcome = before and before[-1].link is draft.before(cue, CLEAR | {Kind.TOPIC}) and before[-1].attribute
-        if not outcome or not draft.view.date or before[-1].link.partial or draft.view.is_place(outcome) or "defect" in draft.view.topics:
+        if (
+            not outcome
+            or not draft.view.date
+            or before[-1].link.partial
+            or draft.view.is_place(outcome)
+            or "defect" in draft.view.topics
+        ):
             raise Misfit("no_measure")
         return before[-1:]
     if cue.kind is Kind.AS_SHARE:
@@ -257,7 +307,13 @@ def _parts(draft: Draft, cue: Link) -> list[Filter]:
 def _shared_figure(draft: Draft, cue: Link, part: Filter) -> Figure:
     nouns = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE)]
     records = any(draft.is_event(noun) or "record" in noun.atoms for noun in nouns)
-    if cue.kind is Kind.RATE or records or draft.per_record or not draft.view.date or not any(a.additive for a in draft.view.own):
+    if (
+        cue.kind is Kind.RATE
+        or records
+        or draft.per_record
+        or not draft.view.date
+        or not any(a.additive for a in draft.view.own)
+    ):
         return Figure(None)
     measure = unnamed_measure(draft, [], draft.free(Kind.UNIT))
     draft.measures.append(measure)

@@ -80,7 +80,7 @@ def focus_of(reading: Reading) -> Focus:
 
     parts = [scope(each) for each in filters if each.link.kind in (Kind.VALUE, Kind.PERIOD) and not each.link.plan]
     for link in draft.links:
-        if link.kind is Kind.COLUMN and link.of in draft.measures or link.kind is Kind.TOPIC:
+        if (link.kind is Kind.COLUMN and link.of in draft.measures) or link.kind is Kind.TOPIC:
             parts.append(part("measure", link))
         elif link.kind in (Kind.LATEST, Kind.EARLIEST, Kind.NEXT):
             parts.append(part("latest", link))
@@ -137,7 +137,11 @@ class FollowUp:
             if joined.found.readings and (pointed or same_table or not readings):
                 return joined
         # "And the cost?" must not fall back on the whole plant's.
-        return understand(self.ctx, next(self._with_old_scope(links, pointed=True))) if pointed and not scoped else self.alone
+        return (
+            understand(self.ctx, next(self._with_old_scope(links, pointed=True)))
+            if pointed and not scoped
+            else self.alone
+        )
 
     def _said(self, link: Link) -> str:
         """A link's words. A period that leans on the earlier one is put in dates."""
@@ -166,14 +170,24 @@ class FollowUp:
         regrouped = bool(kinds & (GROUPING | {Kind.TREND}))
         edits: dict[Part, str] = {}
         for part in self.focus.wording.parts:
-            replaced = part.kind == "period" and Kind.PERIOD in kinds or part.cell in cells and not part.negated
+            replaced = (part.kind == "period" and Kind.PERIOD in kinds) or (part.cell in cells and not part.negated)
             widened = part.kind == "filter" and Kind.ALL in kinds and not cells
             reranked = part.kind == "rank" and not kinds.isdisjoint(RANKING)
             if not adding and (replaced or widened or reranked or (part.kind == "group" and regrouped)):
                 edits[part] = ""
         rest = links[1:] if links[0].kind is Kind.AND else links
         for part in edits:
-            same = [link for link in rest if (link.period if part.kind == "period" else link.kind in RANKING if part.kind == "rank" else link.kind is Kind.VALUE and link.of.row == part.cell)]
+            same = [
+                link
+                for link in rest
+                if (
+                    link.period
+                    if part.kind == "period"
+                    else link.kind in RANKING
+                    if part.kind == "rank"
+                    else link.kind is Kind.VALUE and link.of.row == part.cell
+                )
+            ]
             if len(same) == 1 and part.kind != "group":
                 edits[part] = self._said(same[0])
                 rest.remove(same[0])
@@ -189,7 +203,11 @@ class FollowUp:
             text = text.replace(lattice.said(own_period.start, own_period.end), self._said(own_period))
 
         def old(*kinds: str) -> list[str]:
-            parts = (part for part in wording.parts if part.kind in kinds and (part.kind != "filter" or part.cell not in cells))
+            parts = (
+                part
+                for part in wording.parts
+                if part.kind in kinds and (part.kind != "filter" or part.cell not in cells)
+            )
             return [wording.text[part.start : part.end] for part in parts]
 
         things = old("filter") + (self._picked() if pointed or not self.alone.found.readings else [])
@@ -213,4 +231,8 @@ class FollowUp:
             return []
         labels = [cell for cell in rows[0] if isinstance(cell, str)] if len(rows) == 1 else []
         chosen = plan.keys or (plan.places and not any(part.kind == "latest" for part in self.focus.wording.parts))
-        return [fold(label) for label in labels[:1]] if chosen and (plan.places or not any(p.walk(plan.where, p.OneOf))) else []
+        return (
+            [fold(label) for label in labels[:1]]
+            if chosen and (plan.places or not any(p.walk(plan.where, p.OneOf)))
+            else []
+        )

@@ -36,9 +36,20 @@ def kinds_query(draft: Draft, subject: Subject, places: tuple[int, int]) -> p.Qu
     assert subject.attribute
     cues = draft.take(*RANKING)
     draft.take(Kind.AMOUNT, Kind.COUNT_OF)
-    draft.use(*(link for link in draft.columns(Role.NUMBER) if link.of.additive and link.of.concepts & subject.attribute.concepts))
+    draft.use(
+        *(
+            link
+            for link in draft.columns(Role.NUMBER)
+            if link.of.additive and link.of.concepts & subject.attribute.concepts
+        )
+    )
     groups = [other for other in draft.subjects if other is not subject]
-    if subject.role == "counted" or places[0] > 1 or (cues and groups) or any(cue.hint not in (None, "times") for cue in cues):
+    if (
+        subject.role == "counted"
+        or places[0] > 1
+        or (cues and groups)
+        or any(cue.hint not in (None, "times") for cue in cues)
+    ):
         raise Misfit
     if subject.role != "by" and subject.role != "each" and not cues:
         raise Misfit

@@ -44,26 +44,45 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
         measure
         for measure in draft.view.of_role(Role.NUMBER)
         if not (measure.joined and draft.view.date)
-        and (measure.column or measure.is_a("defect", "loss") and measure.additive and not measure.needs)
+        and (measure.column or (measure.is_a("defect", "loss") and measure.additive and not measure.needs))
         and not measure.is_a("target", "minimum", "maximum", "standard")
-        and (pointed or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft)))
+        and (
+            pointed
+            or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft))
+        )
         and all(not link.atoms.isdisjoint(measure.implied) for link in draft.free(Kind.COUNTED_IN))
-        and ("piece" not in loose or not measure.is_a("energy", "duration", "money") or (pointed and not _says_pieces(draft)))
+        and (
+            "piece" not in loose
+            or not measure.is_a("energy", "duration", "money")
+            or (pointed and not _says_pieces(draft))
+        )
         and (pointed or _is_what_the_table_is_of(draft, measure))
         and all(fits_hint(measure, hint) for hint in hints)
         and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
     ]
     own = [measure for measure in candidates if measure.column and not measure.joined]
-    made = {attribute.row for attribute in draft.view.of_role(Role.NUMBER, "output") if attribute.additive and "output" in attribute.concepts and not attribute.is_a("target", "defect")}
+    made = {
+        attribute.row
+        for attribute in draft.view.of_role(Role.NUMBER, "output")
+        if attribute.additive and "output" in attribute.concepts and not attribute.is_a("target", "defect")
+    }
     options = []
     for measure in candidates:
-        if measure.is_a(*(topics - {"output"} if made else topics), *(loose & {"loss", "usage"})) or (measure.row in made and "output" in topics | loose) or (len(own) == 1 and measure in own):
+        if (
+            measure.is_a(*(topics - {"output"} if made else topics), *(loose & {"loss", "usage"}))
+            or (measure.row in made and "output" in topics | loose)
+            or (len(own) == 1 and measure in own)
+        ):
             cost = 0.1 + 0.4 * (len(own) > 1 and measure.is_a("defect") and "defect" not in topics)
         else:
             cost = 0.25 if measure.is_a("stock") else 0.4 if measure.row in made else 1.0
-            cost -= 0.45 * (cost == 1.0 and measure.additive and (pointed or bool(topics) and measure.is_a("duration")))
-        if measure.row in made and "usage" not in loose or not _stands_in_for_another(draft, measure, pointed):
-            converted = any(measure.measured_in not in link.units for link in units) and any(m.measured_in in link.units for m in candidates for link in units)
+            cost -= 0.45 * (
+                cost == 1.0 and measure.additive and (pointed or (bool(topics) and measure.is_a("duration")))
+            )
+        if (measure.row in made and "usage" not in loose) or not _stands_in_for_another(draft, measure, pointed):
+            converted = any(measure.measured_in not in link.units for link in units) and any(
+                m.measured_in in link.units for m in candidates for link in units
+            )
             options.append((measure, cost + measure.cost * 2 + 0.7 * converted))
     return draft.pick(options, "no_measure")
 
@@ -77,12 +96,21 @@ def _is_what_the_table_is_of(draft: Draft, measure: Attribute) -> bool:
     """A log of complaints has a column of refunds, but "complaints" does not mean their sum."""
     if measure.is_a("money"):
         return not measure.concepts.isdisjoint(draft.view.titles)
-    timed = measure.is_a("duration") and bool(draft.view.titles & {"downtime", "overtime", "fault", "labour", "loss", "repair"})
-    return timed or not measure.is_a("duration") or not measure.concepts.isdisjoint(draft.view.titles) or not draft.has(Kind.TOPIC)
+    timed = measure.is_a("duration") and bool(
+        draft.view.titles & {"downtime", "overtime", "fault", "labour", "loss", "repair"}
+    )
+    return (
+        timed
+        or not measure.is_a("duration")
+        or not measure.concepts.isdisjoint(draft.view.titles)
+        or not draft.has(Kind.TOPIC)
+    )
 
 
 def is_quantity(measure: Attribute) -> bool:
-    return bool(measure.unit) or measure.is_a("quantity", "piece", "output", "defect", "stock", "good", "goods", "package", "process", "actual", "usage")
+    return bool(measure.unit) or measure.is_a(
+        "quantity", "piece", "output", "defect", "stock", "good", "goods", "package", "process", "actual", "usage"
+    )
 
 
 def _stands_alone(draft: Draft) -> bool:
@@ -90,12 +118,12 @@ def _stands_alone(draft: Draft) -> bool:
 
 
 def _stands_in_for_another(draft: Draft, measure: Attribute, pointed: bool) -> bool:
-    """"How many did we make" is not answered from a table of rejects, nor "use" from the stock."""
+    """ "How many did we make" is not answered from a table of rejects, nor "use" from the stock."""
     wanted = draft.atoms(Kind.LOOSE) & MEASURED
     if not wanted or measure.is_a(*wanted) or (wanted == {"usage"} and measure.is_a("energy")):
         return False
     particular = any(link.kind is Kind.VALUE and not draft.view.is_place(link.of) for link in draft.links)
-    particular = particular and not any(link.partial for link in draft.links) or draft.has(Kind.TOPIC)
+    particular = (particular and not any(link.partial for link in draft.links)) or draft.has(Kind.TOPIC)
     return not particular or measure.is_a("stock") or ("usage" in wanted and not pointed and measure.is_a("duration"))
 
 
@@ -111,8 +139,14 @@ def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Outpu
         target = next((unit for unit in link.units if source and convertible(unit, source)), None)
         if source and target and source != target and source not in link.units and target.dimension != "fraction":
             # Another column that is already in that unit is more likely the one meant.
-            named = any(each.attribute is measure and each.literal and each.names_it for each in draft.links if each.kind is Kind.COLUMN)
-            draft.doubtful |= not named and any(other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time")
+            named = any(
+                each.attribute is measure and each.literal and each.names_it
+                for each in draft.links
+                if each.kind is Kind.COLUMN
+            )
+            draft.doubtful |= not named and any(
+                other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time"
+            )
             offset = convert(0, source, target)
             scaled = p.Arithmetic(output.of, "*", p.Constant(convert(1, source, target) - offset))
             output = replace(output, of=p.Arithmetic(scaled, "+", p.Constant(offset)) if offset else scaled)
@@ -126,6 +160,12 @@ def check_measures(draft: Draft) -> None:
     for cue in draft.links:
         if cue.kind is Kind.AMOUNT and cue.hint and not any(fits_hint(measure, cue.hint) for measure in given):
             raise Misfit("no_measure")
+    counted = (draft.after(cue, ()) for cue in draft.links if cue.kind is Kind.COUNT_OF)
+    if any(noun and noun.kind is Kind.LOOSE and "goods" in noun.atoms for noun in counted) and draft.measures:
+        if not any(
+            measure.counts_things or measure.is_a("output", "input", "weight", "stock") for measure in draft.measures
+        ):
+            raise Misfit("no_measure")
     if "sensor" in draft.atoms(Kind.LOOSE) and not draft.has(Kind.ANALYSE, Kind.UNUSUAL, Kind.CONTROL):
         raise Misfit  # only an analysis takes "sensor data" to mean all the readings
     if "rate" in draft.atoms(Kind.TOPIC) and not any(measure.unit == "%" for measure in given):
@@ -136,7 +176,11 @@ def check_measures(draft: Draft) -> None:
         draft.cost += 0.8 * (not given)
     for cost in (link for link in draft.links if link.kind is Kind.LOOSE and "cost" in link.atoms):
         # "Cost us the most minutes" is not about money, but "what did it cost" is.
-        told = draft.has(Kind.UNIT) or draft.atoms(Kind.LOOSE) & {"duration", "piece"} or any(link.hint for link in draft.links)
+        told = (
+            draft.has(Kind.UNIT)
+            or draft.atoms(Kind.LOOSE) & {"duration", "piece"}
+            or any(link.hint for link in draft.links)
+        )
         told = told or any(link.start > cost.start and link.kind in (Kind.COLUMN, Kind.TOPIC) for link in draft.links)
         if not told or not any(measure.is_a("duration", "defect", "downtime", "money") for measure in given):
             raise Misfit("no_measure")

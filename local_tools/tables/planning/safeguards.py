@@ -28,7 +28,10 @@ def _on_one_date(draft: Draft, plan: p.Plan) -> p.Plan:
     date = draft.view.date
     tested = [threshold.measure for threshold in draft.thresholds if threshold.measure]
     levels = [a for a in _summed(draft, plan) + tested if a.column and a.column.level]
-    listed_once = any(draft.view.is_unique(label) and label.is_a("name", "material", "spare", "product") for label in draft.view.labels)
+    listed_once = any(
+        draft.view.is_unique(label) and label.is_a("name", "material", "spare", "product")
+        for label in draft.view.labels
+    )
     if not levels or not date or listed_once or any(key.of == p.Bucket(date.row, "day") for key in plan.keys):  # type: ignore[arg-type]
         return plan
     if any(isinstance(key.of, p.Bucket) for key in plan.keys) and not (date.column and date.column.grain == "month"):
@@ -63,14 +66,19 @@ def _by_operation(draft: Draft, plan: p.Plan) -> p.Plan:
     operations = [a for a in draft.view.own if a.role is Role.LABEL and a.concepts - {"name", "code"} == {"process"}]
     operations = [a for a in operations if a.column and a.column.distinct > 1]
     counted = any(a.is_a("output", "good", "input") for a in _summed(draft, plan))
-    cells = {*p.walk((plan.where, plan.keys), p.Field), *(each.attribute.row for g in draft.alternatives for each in g if each.attribute)}
+    cells = {
+        *p.walk((plan.where, plan.keys), p.Field),
+        *(each.attribute.row for g in draft.alternatives for each in g if each.attribute),
+    }
     if not operations or not counted or operations[0].row in cells:
         if rolled:
             raise Misfit
         return plan
     operation = operations[0]
     words = draft.question.ctx.library.teachings.words()
-    chosen = next((meaning for word, meaning in words.items() if fold(word) == operation_word(draft.view, operation)), "")
+    chosen = next(
+        (meaning for word, meaning in words.items() if fold(word) == operation_word(draft.view, operation)), ""
+    )
     is_yield = any(measure.unit == "%" and measure.is_a("good") for measure in draft.measures)
     if is_yield and (rolled or signals(fold(chosen), Kind.ROLLED)) and not plan.keys:
         label = PHRASES.say("rolled", draft.question.ctx.language, of=plan.outputs[0].label)
@@ -78,7 +86,7 @@ def _by_operation(draft: Draft, plan: p.Plan) -> p.Plan:
         return replace(plan, keys=(key,), outputs=(replace(plan.outputs[0], label=label),), across="product")
     if values := tuple(value for value in draft.view.values(operation).named if fold(str(value)) == fold(chosen)):
         return replace(plan, where=(*plan.where, p.OneOf(operation.row, values)))
-    if draft.has(Kind.ALL) and draft.has(Kind.SUM) or signals(fold(chosen), Kind.SUM):
+    if (draft.has(Kind.ALL) and draft.has(Kind.SUM)) or signals(fold(chosen), Kind.SUM):
         return plan
     if any(subject.attribute is operation for subject in draft.subjects):
         return plan

@@ -6,7 +6,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count, islice
 
 from local_tools.tables.catalogue import Role
@@ -79,12 +79,17 @@ def _is_vaguer(reading: Reading, best: Reading) -> bool:
         links = (link for link in each.draft.links if link.attribute or link.period)
         return {(at, link.attribute and link.of.row) for link in links for at in range(link.start, link.end)}
 
-    spelt = {link.span: link for link in best.draft.links if link.kind is Kind.COLUMN and link.literal and link.names_it}
-    others = (link for link in reading.draft.links if link.kind is Kind.COLUMN and not link.literal and link.span in spelt)
-    if reading.draft.view is best.draft.view and any(link.of is not spelt[link.span].of and link.of.role is Role.LABEL for link in others):
+    spelt = {
+        link.span: link for link in best.draft.links if link.kind is Kind.COLUMN and link.literal and link.names_it
+    }
+    others = (
+        link for link in reading.draft.links if link.kind is Kind.COLUMN and not link.literal and link.span in spelt
+    )
+    if reading.draft.view is best.draft.view and any(
+        link.of is not spelt[link.span].of and link.of.role is Role.LABEL for link in others
+    ):
         return True  # a header said as it is written is not its synonym next door
-    passed_over = {at for at, _ in meant(reading)} < {at for at, _ in meant(best)}
-    return passed_over and (reading.draft.view is not best.draft.view or meant(reading) < meant(best))
+    return {at for at, _ in meant(reading)} < {at for at, _ in meant(best)}
 
 
 def _first_of_each(readings: Sequence[Reading]) -> list[Reading]:
@@ -123,12 +128,24 @@ def _sequences(
         if at == size:
             yield bound, cost, view, tuple(sorted((*chosen, *given), key=lambda link: link.start))
         for link in starting[at]:
-            if link.kind is Kind.COLUMN and chosen and chosen[-1].end == at and chosen[-1].kind is Kind.COLUMN and chosen[-1].of is link.of and (chosen[-1].start, link.end, link.of) in runs:
+            if (
+                link.kind is Kind.COLUMN
+                and chosen
+                and chosen[-1].end == at
+                and chosen[-1].kind is Kind.COLUMN
+                and chosen[-1].of is link.of
+                and (chosen[-1].start, link.end, link.of) in runs
+            ):
                 continue
-            new = link.kind is Kind.COLUMN and all(other.attribute is not link.attribute for other in chosen if other.kind is Kind.COLUMN)
+            new = link.kind is Kind.COLUMN and all(
+                other.attribute is not link.attribute for other in chosen if other.kind is Kind.COLUMN
+            )
             more = owed + (floor[link.of] if new else 0)
             longer = chosen if link.kind is Kind.FILLER else (*chosen, link)
-            heapq.heappush(waiting, (cost + link.cost + more + ahead[link.end], -next(order), cost + link.cost, more, link.end, longer))
+            heapq.heappush(
+                waiting,
+                (cost + link.cost + more + ahead[link.end], -next(order), cost + link.cost, more, link.end, longer),
+            )
 
 
 def _column_floors(links: Sequence[Link], view: View) -> dict[Attribute, float]:

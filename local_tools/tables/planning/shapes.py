@@ -20,7 +20,11 @@ MOST_LISTED_COLUMNS = 8
 def plan_of(draft: Draft, keys: list[p.Output], outputs: list[p.Output], *, on_rows: bool = False) -> p.Plan:
     """The plan with those columns, each threshold applied to rows or to groups as suits it."""
     where, having = list(draft.where), list[p.Condition]()
-    grouped = bool(keys) and not on_rows and not any(s.attribute and draft.view.is_unique(s.attribute) for s in draft.subjects)
+    grouped = (
+        bool(keys)
+        and not on_rows
+        and not any(s.attribute and draft.view.is_unique(s.attribute) for s in draft.subjects)
+    )
     for threshold in draft.thresholds:
         on_groups = _holds_of_groups(draft, threshold, grouped)
         tests = having if on_groups else where
@@ -37,7 +41,11 @@ def _contradictory(where: list[p.Condition]) -> tuple[p.Condition, ...]:
     bounds = [(c, c.right.value) for c in where if isinstance(c, p.Compare) and isinstance(c.right, p.Constant)]
     bounds = [(test, value) for test, value in bounds if not isinstance(value, str)]
     for (upper, most), (lower, least) in permutations(bounds, 2):
-        if upper.left == lower.left and (upper.relation[0], lower.relation[0]) == ("<", ">") and float(most) < float(least) + (upper.relation == "<"):
+        if (
+            upper.left == lower.left
+            and (upper.relation[0], lower.relation[0]) == ("<", ">")
+            and float(most) < float(least) + (upper.relation == "<")
+        ):
             return (upper, lower) if float(most) <= float(least) else ()
     return ()
 
@@ -84,7 +92,9 @@ def one_shift(draft: Draft, shift: Subject) -> list[p.Output]:
     """A shift that is counted or averaged over is one day's shift on one line."""
     date = date_of(draft)
     assert isinstance(date.row, p.Field)
-    places = [a for a in draft.view.own if a.role is Role.LABEL and a.is_a("line", "machine") and not draft.narrowed_to_one(a)]
+    places = [
+        a for a in draft.view.own if a.role is Role.LABEL and a.is_a("line", "machine") and not draft.narrowed_to_one(a)
+    ]
     day = p.Output(PHRASES.say("day", draft.question.ctx.language), p.Bucket(date.row, "day"))
     return [day, shift.output, *(p.Output(draft.label(place), place.row) for place in places[:1])]
 
@@ -115,7 +125,10 @@ def count_shape(draft: Draft, counted: Subject) -> p.Plan:
     others = [s for s in draft.subjects if s is not counted and s not in groups]
     language = draft.question.ctx.language
     if also := [subject for subject in others if subject.role == "counted"]:
-        counts = [p.Output(PHRASES.say("distinct", language, of=s.label), p.Aggregate("distinct", s.of)) for s in [counted, *also]]
+        counts = [
+            p.Output(PHRASES.say("distinct", language, of=s.label), p.Aggregate("distinct", s.of))
+            for s in [counted, *also]
+        ]
         return plan_of(draft, keys_of(draft, groups), counts)
     draft.cost += sum(0.7 for subject in others if not absorbs(draft, subject))
     grain = counted.of.grain if isinstance(counted.of, p.Bucket) else ""
@@ -126,7 +139,9 @@ def count_shape(draft: Draft, counted: Subject) -> p.Plan:
         return replace(plan, outputs=(p.Output(label, p.Aggregate("count")),), across="count")
     if plan.having or len(each_one) > 1:
         raise Misfit
-    return replace(plan, keys=tuple(keys_of(draft, groups)), outputs=(p.Output(label, p.Aggregate("distinct", counted.of)),))
+    return replace(
+        plan, keys=tuple(keys_of(draft, groups)), outputs=(p.Output(label, p.Aggregate("distinct", counted.of)),)
+    )
 
 
 def absorbs(draft: Draft, subject: Subject) -> bool:
@@ -134,11 +149,18 @@ def absorbs(draft: Draft, subject: Subject) -> bool:
     attribute = subject.attribute
     if subject.role != "bare" or not attribute or attribute.role is not Role.LABEL:
         return False
-    if draft.narrowed_to_one(attribute) or any(each.attribute is attribute for group in draft.alternatives for each in group):
+    if draft.narrowed_to_one(attribute) or any(
+        each.attribute is attribute for group in draft.alternatives for each in group
+    ):
         return True
-    whole = is_kind(draft.before(subject.link, {Kind.CLASSIFIER, Kind.VALUE}), Kind.ALL, Kind.NUMBER) or draft.has(Kind.SUM)
+    whole = is_kind(draft.before(subject.link, {Kind.CLASSIFIER, Kind.VALUE}), Kind.ALL, Kind.NUMBER) or draft.has(
+        Kind.SUM
+    )
     beside_value = any(is_kind(link, Kind.VALUE) for link in (draft.before(subject.link), draft.after(subject.link)))
-    general = attribute.is_a("machine", "line", "product", "material", "spare", "defect", "fault") or attribute in draft.view.identity
+    general = (
+        attribute.is_a("machine", "line", "product", "material", "spare", "defect", "fault")
+        or attribute in draft.view.identity
+    )
     if whole or general or (beside_value and attribute.is_a("reason", "type", "department", "shift", "team")):
         draft.cost += 0.25
         return True
@@ -152,7 +174,9 @@ def figure_shape(draft: Draft) -> p.Plan:
     grouped = any(subject.role in ("each", "by", "one") for subject in draft.subjects)
     growth = bool(draft.alternatives) and draft.has(Kind.MORE, Kind.FEWER, Kind.CHANGE, Kind.GAP, Kind.BEFORE)
     sharing = draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE) and not growth
-    wanted = (wanted or bool(grouped and not asks and draft.view.date and all(s.role != "bare" for s in draft.subjects))) and not sharing
+    wanted = (
+        wanted or bool(grouped and not asks and draft.view.date and all(s.role != "bare" for s in draft.subjects))
+    ) and not sharing
     wanted = wanted and draft.has(Kind.TOPIC, Kind.LOOSE, Kind.SUM, Kind.TREND, Kind.VERSUS, Kind.VALUE)
     figures = read_figures(draft, wanted=wanted)
     if sharing:
@@ -161,17 +185,33 @@ def figure_shape(draft: Draft) -> p.Plan:
         draft.filters += [Filter(_test(draft, t, ()), t.link, t.measure) for t in draft.thresholds if t.measure]
         draft.thresholds = [threshold for threshold in draft.thresholds if not threshold.measure]
     share = read_share(draft, figures) if sharing else None
-    if not share and (not figures or (asks and not draft.has(Kind.AMOUNT, Kind.COUNT_OF, Kind.AND, Kind.AVERAGE, Kind.SUM) and draft.view.date and all(f.measure and f.measure.additive for f in figures))):
+    if not share and (
+        not figures
+        or (
+            asks
+            and not draft.has(Kind.AMOUNT, Kind.COUNT_OF, Kind.AND, Kind.AVERAGE, Kind.SUM)
+            and draft.view.date
+            and all(f.measure and f.measure.additive for f in figures)
+        )
+    ):
         require(draft, figures)
         draft.measures.clear()
         return list_shape(draft)
-    subjects = [subject for subject in draft.subjects if draft.has(Kind.SPLIT_UP) and subject.role != "bare" or not absorbs(draft, subject)]
+    subjects = [
+        subject
+        for subject in draft.subjects
+        if (draft.has(Kind.SPLIT_UP) and subject.role != "bare") or not absorbs(draft, subject)
+    ]
     draft.cost += sum(0.5 for subject in subjects if subject.role == "bare" and draft.view.date)
     if share:
         subjects = [subject for subject in subjects if not share[1] or subject.attribute is not share[1].attribute]
         return plan_of(draft, keys_of(draft, subjects), [share[0]])
     functions = [FUNCTIONS[cue.kind] for cue in draft.free(*FUNCTIONS)]
-    if not functions and draft.has(Kind.SUM) and any(f.measure and not f.measure.total and f.measure.unit != "%" for f in figures):
+    if (
+        not functions
+        and draft.has(Kind.SUM)
+        and any(f.measure and not f.measure.total and f.measure.unit != "%" for f in figures)
+    ):
         # The machines' ratings have a total; readings taken over time do not.
         draft.doubtful |= bool(draft.view.date)
         functions = [] if draft.view.date else ["sum"]
@@ -187,7 +227,11 @@ def figure_shape(draft: Draft) -> p.Plan:
     outputs = [figure.over_rows(draft, function) for function in functions or [None] for figure in figures]
     plan = plan_of(draft, keys_of(draft, subjects), outputs)
     by_kind = len(subjects) == 1 and subjects[0].attribute and not draft.view.is_place(subjects[0].attribute)
-    return replace(plan, order=(p.Order(outputs[0].of, descending=True),)) if by_kind and not draft.has(Kind.SORT) else plan
+    return (
+        replace(plan, order=(p.Order(outputs[0].of, descending=True),))
+        if by_kind and not draft.has(Kind.SORT)
+        else plan
+    )
 
 
 def _is_look_up(draft: Draft, subjects: list[Subject], figures: list[Figure]) -> bool:
@@ -200,7 +244,9 @@ def _is_look_up(draft: Draft, subjects: list[Subject], figures: list[Figure]) ->
     return not summable or listing or (bool(subjects) and not grouped)
 
 
-def _divisors(draft: Draft, subjects: list[Subject], figures: list[Figure], functions: list[p.Function]) -> list[Subject]:
+def _divisors(
+    draft: Draft, subjects: list[Subject], figures: list[Figure], functions: list[p.Function]
+) -> list[Subject]:
     """The groups that an average is taken over: "per shift", as against "by shift"."""
     if len(figures) != 1 or len(functions) > 1 or (figures[0].measure and not figures[0].measure.additive):
         if all(subject.role != "one" for subject in subjects) or not functions or functions[0] == "avg":
@@ -218,7 +264,9 @@ def _divisors(draft: Draft, subjects: list[Subject], figures: list[Figure], func
     return found[-1:]
 
 
-def _across_shape(draft: Draft, divisors: list[Subject], subjects: list[Subject], figure: Figure, function: p.Function) -> p.Plan:
+def _across_shape(
+    draft: Draft, divisors: list[Subject], subjects: list[Subject], figure: Figure, function: p.Function
+) -> p.Plan:
     draft.take(*FUNCTIONS)
     language, divisor = draft.question.ctx.language, divisors[0]
     each_one = one_shift(draft, divisor) if divisor.is_shift else [divisor.output]
@@ -247,7 +295,9 @@ def list_shape(draft: Draft) -> p.Plan:
         return plan_of(draft, [p.Output(draft.label(products[0]), products[0].row)], [])
     if draft.view.date and not asked and not draft.has(Kind.WHICH) and not draft.thresholds:
         draft.cost += 0.6
-    draft.cost += 0.6 * bool(draft.free(Kind.UNIT)) + 0.8 * ("product" in draft.atoms(Kind.LOOSE) and bool(draft.view.date))
+    draft.cost += 0.6 * bool(draft.free(Kind.UNIT)) + 0.8 * (
+        "product" in draft.atoms(Kind.LOOSE) and bool(draft.view.date)
+    )
     if "product" in draft.atoms(Kind.LOOSE) and not subjects and "machine" in draft.view.titles:
         raise Misfit
     if not subjects and not (draft.has(Kind.WHICH) or draft.thresholds or draft.has(Kind.OVERDUE, Kind.CONTAINS)):
@@ -276,8 +326,11 @@ def _with_identity(draft: Draft, subjects: list[Subject], keys: list[p.Output]) 
     """In a list of things, say which thing each row is about, unless that would make more rows."""
     view = draft.view
     unique = any(subject.attribute and view.is_unique(subject.attribute) for subject in subjects)
-    named = any(each.attribute in view.identity and isinstance(each.condition, p.OneOf) and not each.condition.negated for each in draft.filters)
-    if view.date or not (unique or named and view.is_unique(view.identity[0])):
+    named = any(
+        each.attribute in view.identity and isinstance(each.condition, p.OneOf) and not each.condition.negated
+        for each in draft.filters
+    )
+    if view.date or not (unique or (named and view.is_unique(view.identity[0]))):
         return keys
     return list({key.of: key for key in identity(draft) + keys}.values())
 
@@ -323,8 +376,14 @@ def latest_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
             draft.filters.append(Filter(p.Compare(date.row, "<", tomorrow), cues[0], date))
     elif date is draft.view.date and draft.has(Kind.NEXT):
         draft.filters.append(Filter(p.Compare(date.row, ">=", p.Constant(today(draft).isoformat())), cues[0], date))
+    if any(subject.role == "counted" for subject in draft.subjects):
+        raise Misfit
     figures = read_figures(draft, wanted=False)
-    if draft.subjects and not draft.has(Kind.AMOUNT, Kind.COUNT_OF, Kind.AND) and all(f.measure and f.measure.additive for f in figures):
+    if (
+        draft.subjects
+        and not draft.has(Kind.AMOUNT, Kind.COUNT_OF, Kind.AND)
+        and all(f.measure and f.measure.additive for f in figures)
+    ):
         require(draft, figures)
         figures = []
     draft.filters += [Filter(p.Filled(f.measure.row), cues[0], f.measure) for f in figures[:1] if f.measure and cues]
@@ -362,7 +421,10 @@ def series_shape(draft: Draft, analysis: Kind) -> p.Plan:
         return plan_of(draft, keys, [figures[0].over_rows(draft)])
     # Readings of different machines are different series.
     sources = [a for a in draft.view.own if a.role is Role.LABEL and a.is_a("machine", "line", "sensor")]
-    series = keys_of(draft, subjects)[:1] or [p.Output(draft.label(a), a.row) for a in sources if not draft.narrowed_to_one(a)][:1]
+    series = (
+        keys_of(draft, subjects)[:1]
+        or [p.Output(draft.label(a), a.row) for a in sources if not draft.narrowed_to_one(a)][:1]
+    )
     moments = [a for a in (draft.view.date, *draft.view.of_role(Role.TIME)[:1]) if a] or draft.view.identity[:1]
     outputs = [p.Output(draft.label(a), a.row) for a in moments[:1]] + series + [f.on_row(draft) for f in figures]
     order = tuple(p.Order(moment.row, descending=False) for moment in moments)

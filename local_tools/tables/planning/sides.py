@@ -15,7 +15,7 @@ COMPARING = (Kind.VERSUS, Kind.THAN, Kind.MORE, Kind.FEWER, Kind.GAP, Kind.CHANG
 
 
 def pool_alternatives(draft: Draft, *, always: bool) -> None:
-    """"A and B together", "A or B": one filter, where the question does not set them against each other."""
+    """ "A and B together", "A or B": one filter, where the question does not set them against each other."""
     for group in list(draft.alternatives):
         joining = {link.kind for link in draft.between(group[0].link, group[-1].link)}
         pooled = Kind.OR in joining or draft.has(Kind.SUM, Kind.SHARE, Kind.AS_SHARE)
@@ -60,7 +60,7 @@ def query_of(draft: Draft, plan: p.Plan) -> p.Query:
 
 
 def _sides(draft: Draft) -> list[tuple[Filter, ...]]:
-    """"A in May against B in June" pairs them off; "A and B in May and June" crosses them."""
+    """ "A in May against B in June" pairs them off; "A and B in May and June" crosses them."""
     groups = draft.alternatives
     paired = len({len(group) for group in groups}) == 1
     if paired and max(group[0].link.start for group in groups) < min(group[1].link.start for group in groups):
@@ -85,8 +85,10 @@ def _combined(draft: Draft, query: p.Query) -> p.Query:
             return query
         hint = cues[0].hint
         wanted = Kind(hint) if hint in ("best", "worst") else Kind.MOST if kind is Kind.MORE else Kind.LEAST
-        return replace(query, combine="most" if wants_high(draft, wanted, next(iter(draft.measures), None)) else "least")
-    if len(query.plans) != 2 or len(query.plans[0].outputs) != 1 and query.plans[0].keys:
+        return replace(
+            query, combine="most" if wants_high(draft, wanted, next(iter(draft.measures), None)) else "least"
+        )
+    if len(query.plans) != 2 or (len(query.plans[0].outputs) != 1 and query.plans[0].keys):
         raise Misfit
     starts = [condition.period.start for plan in query.plans for condition in p.walk(plan.where, p.Within)]
     in_time = not than and len(starts) == 2 and bool(starts[0] and starts[1] and starts[0] < starts[1])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from pathlib import Path
 from typing import cast
 
@@ -11,6 +12,7 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import ANSWERS
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.names import with_broader
 from local_tools.tables.planning.dates import date_of
 from local_tools.tables.planning.draft import CLEAR, Draft, Misfit, Subject, is_column, is_kind
 from local_tools.tables.query import plan as p
@@ -58,13 +60,17 @@ def _join_compound_nouns(draft: Draft) -> None:
             if label.atoms & draft.view.titles:
                 draft.use(label)
                 draft.cost += 0.15
-        elif following and following.start == label.end and is_kind(draft.before(label), Kind.COUNT_OF) and label.atoms & draft.view.titles:
+        elif following and following.start == label.end and is_kind(draft.before(label), Kind.COUNT_OF):
             if following.kind is Kind.TOPIC or is_column(following, Role.LABEL):
                 draft.use(label)  # "how many customer complaints" counts the complaints
                 draft.modifiers.add(label)
     labels = draft.columns(Role.LABEL)
-    for first, second in zip(labels, labels[1:], strict=False):
-        if first.end == second.start and second.start not in draft.question.lattice.pauses and first.of is not second.of:
+    for first, second in itertools.pairwise(labels):
+        if (
+            first.end == second.start
+            and second.start not in draft.question.lattice.pauses
+            and first.of is not second.of
+        ):
             if draft.view.key_to(second.of) is first.of or (second.of.is_a("type") and first.of in draft.view.identity):
                 draft.use(first)
                 draft.modifiers.add(first)
@@ -74,7 +80,7 @@ def _is_numeric_key(draft: Draft, link: Link) -> bool:
     """A year or a grade is a number that rows can be grouped by."""
     column = link.of.column
     few = bool(column and not link.of.total and column.distinct <= 60)
-    return few and is_kind(draft.before(link), Kind.EACH) and not draft.view.date
+    return few and is_kind(draft.before(link), Kind.EACH) and not draft.view.date and not link.of.is_a("price")
 
 
 def _time(draft: Draft, link: Link, grain: str, role: str) -> Subject:
@@ -110,7 +116,13 @@ def _marker(draft: Draft, link: Link) -> Link | None:
     before = draft.before(link, BETWEEN)
     if before and before in draft.modifiers:
         return _marker(draft, before)
-    if before and before.kind in (Kind.BY, Kind.SPLIT_UP) and before in draft.used and draft.thresholds and not draft.subjects:
+    if (
+        before
+        and before.kind in (Kind.BY, Kind.SPLIT_UP)
+        and before in draft.used
+        and draft.thresholds
+        and not draft.subjects
+    ):
         return None
     if before and before.kind is Kind.AND and (earlier := draft.before(before)):
         shared = next((subject for subject in draft.subjects if subject.link is earlier), None)
@@ -122,7 +134,7 @@ def _marker(draft: Draft, link: Link) -> Link | None:
         return before
     # Words that describe the column may stand between, as in "which sewing teams", but no others.
     chain = [before, *between, link]
-    unbroken = all(one.end == other.start for one, other in zip(chain, chain[1:], strict=False))
+    unbroken = all(one.end == other.start for one, other in itertools.pairwise(chain))
     return before if unbroken and (link.kind is not Kind.GRAIN or before.kind is Kind.COUNT_OF) else None
 
 
@@ -135,7 +147,13 @@ def _read_named(draft: Draft, link: Link) -> None:
         subject = _time(draft, link, link.hint or "day", role)
     elif link.of.role is Role.DATE and draft.view.date and role == "counted" and "date" not in link.atoms:
         raise Misfit
-    elif link.of.role is Role.DATE and draft.view.date and role == "bare" and "date" not in link.atoms and draft.has(Kind.PERIOD):
+    elif (
+        link.of.role is Role.DATE
+        and draft.view.date
+        and role == "bare"
+        and "date" not in link.atoms
+        and draft.has(Kind.PERIOD)
+    ):
         draft.use(link)  # "pulled last month" only says which date the period is of
         return
     elif link.of.role is Role.DATE and (link.of is draft.view.date or role in ("each", "by")):
@@ -143,13 +161,14 @@ def _read_named(draft: Draft, link: Link) -> None:
         draft.cost += 0.2
     else:
         subject = Subject(link.of.row, draft.label(link.of), role, link, link.of)  # type: ignore[arg-type]
-    if role == "counted" and link.attribute and not (link.literal and link.names_it) and link.of is draft.view.product:
-        if not draft.has(Kind.DISTINCT) and all(other.hint != "type" for other in draft.links) and "product" not in draft.question.atoms:
-            raise Misfit  # "how many tiles" is not how many kinds of tile
+    if role == "counted" and counts_goods(draft, link):
+        raise Misfit
     if role == "counted" and marker and marker.kind is Kind.AMOUNT and link.attribute and marker.end == link.start:
         if any(figure.of.additive for figure in draft.columns(Role.NUMBER)):
             raise Misfit  # 投了多少电芯 asks for the figure
-    counting_word = any(span == link.span and units[0].dimension == "count" for span, units in draft.question.lattice.units)
+    counting_word = any(
+        span == link.span and units[0].dimension == "count" for span, units in draft.question.lattice.units
+    )
     if role in ("counted", "bare") and counting_word and draft.view.date and not link.literal:
         raise Misfit  # "how many units" is not how many item codes
     if role == "counted" and link.attribute and draft.narrowed_to_one(link.of):
@@ -159,11 +178,23 @@ def _read_named(draft: Draft, link: Link) -> None:
         # "How many defects" is not how many kinds of them.
         kinds = draft.has(Kind.DISTINCT) or "type" in link.atoms or any(o.hint == "type" for o in draft.links)
         draft.cost += 0 if kinds else 1.5
-    if role == "bare" and link.attribute and draft.view.date and draft.view.is_unique(link.of) and draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE):
+    if (
+        role == "bare"
+        and link.attribute
+        and draft.view.date
+        and draft.view.is_unique(link.of)
+        and draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE)
+    ):
         draft.per_record = True
         draft.use(link)
         return
-    if role in ("each", "by") and link.attribute and draft.view.date and draft.view.is_unique(link.of) and draft.view.table.rows > FEW_ROWS:
+    if (
+        role in ("each", "by")
+        and link.attribute
+        and draft.view.date
+        and draft.view.is_unique(link.of)
+        and draft.view.table.rows > FEW_ROWS
+    ):
         if draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE, Kind.AVERAGE):
             draft.use(link, marker)  # "by batch" says what is counted, where each row is a batch
             draft.per_record = True
@@ -177,6 +208,16 @@ def _read_named(draft: Draft, link: Link) -> None:
     _add(draft, subject, link, marker if marker and not marker.hint else None)
 
 
+def counts_goods(draft: Draft, link: Link) -> bool:
+    """ "How many tiles" is not how many kinds of tile, though the column is called Tile Code."""
+    if not link.attribute or draft.has(Kind.DISTINCT) or any(other.hint == "type" for other in draft.links):
+        return False
+    words = (word for word in draft.question.lattice.words[link.start] if word.end == link.end)
+    goods = any(with_broader(word.atoms) & {"goods", "package"} for word in words)
+    by_other_word = link.of is draft.view.product and not link.literal and "product" not in draft.question.atoms
+    return by_other_word or (goods and any(figure.counts_things for figure in draft.view.own) and bool(draft.view.date))
+
+
 def _read_implied(draft: Draft, cue: Link) -> None:
     """A shaping word with no column after it: "who", "which lathe", 哪台."""
     following = draft.after(cue, ())
@@ -184,7 +225,12 @@ def _read_implied(draft: Draft, cue: Link) -> None:
     noun = draft.after(cue, CLEAR | {Kind.NUMBER})
     role = ROLES.get(cue.kind, "asked")
     if cue.kind is Kind.WHICH and cue.hint:
-        if following and following.start == cue.end and signals(draft.said(cue), Kind.PICK) and following.kind in (Kind.CLASSIFIER, Kind.GRAIN):
+        if (
+            following
+            and following.start == cue.end
+            and signals(draft.said(cue), Kind.PICK)
+            and following.kind in (Kind.CLASSIFIER, Kind.GRAIN)
+        ):
             raise Misfit  # 哪 before a counting word is "which", never "where"
         _read_question_word(draft, cue)
     elif noun and noun.kind is Kind.VALUE and (things := _kind_of_thing(draft, noun, counting=role == "counted")):
@@ -195,7 +241,9 @@ def _read_implied(draft: Draft, cue: Link) -> None:
                 subject.role = role  # type: ignore[assignment]
                 draft.use(cue)
                 return
-        if (draft.view.date or hint != "type") and not (role == "asked" and draft.subjects and (cue.kind is not Kind.THAT or hint == "type")):
+        if (draft.view.date or hint != "type") and not (
+            role == "asked" and draft.subjects and (cue.kind is not Kind.THAT or hint == "type")
+        ):
             answer = _answering(draft, hint)
             of_defects = any(link.attribute and link.of.is_a("defect") for link in draft.links)
             draft.cost += (0.3 + 0.5 * (of_defects and not answer.is_a("defect"))) * (hint == "type")
@@ -237,6 +285,12 @@ def _read_question_word(draft: Draft, cue: Link) -> None:
                 return
     answer = draft.pick([(a, 0.3 * a.is_a("end")) for a in draft.view.of_role(Role.TIME)]) if hint == "time" else None
     answer = answer or _answering(draft, hint)
+    draft.cost += 1.0 * (
+        hint == "person"
+        and "maker" in draft.question.atoms
+        and not answer.is_a("maker")
+        and bool(draft.view.of_role(Role.LABEL, "maker"))
+    )
     _add(draft, Subject(answer.row, draft.label(answer), "asked", cue, answer))
 
 
@@ -246,25 +300,45 @@ def _answering(draft: Draft, hint: str) -> Attribute:
         rank = next((at for at, concept in enumerate(ANSWERS[hint]) if attribute.is_a(concept)), None)
         key = draft.view.key_to(attribute)
         if rank is not None and not draft.narrowed_to_one(attribute) and not (key and key.is_a(ANSWERS[hint][rank])):
-            plain = min(name.unsaid(frozenset(ANSWERS[hint]) | attribute.concepts - {"type"}) for name in attribute.names)
+            plain = min(
+                name.unsaid(frozenset(ANSWERS[hint]) | attribute.concepts - {"type"}) for name in attribute.names
+            )
             options.append((attribute, 0.4 * rank + attribute.cost + 0.5 * (plain > 0 and hint != "type")))
     least = min((cost for _, cost in options), default=0)
     return draft.pick([(a, cost - least + min(least, 0.6)) for a, cost in options], f"no_{hint}")
 
 
 def _read_split(draft: Draft) -> None:
-    """"Split by line" makes groups of the columns named; with none, of the reasons or kinds."""
+    """ "Split by line" makes groups of the columns named; with none, of the reasons or kinds."""
     cues = draft.take(Kind.SPLIT_UP)
-    trailing = [cue for cue in draft.free(Kind.BY, Kind.EACH) if any(s.link is draft.before(cue) for s in draft.subjects) and not is_kind(draft.after(cue), Kind.VALUE)]
+    trailing = [
+        cue
+        for cue in draft.free(Kind.BY, Kind.EACH)
+        if any(s.link is draft.before(cue) for s in draft.subjects)
+        and not is_kind(draft.after(cue), Kind.VALUE, Kind.COLUMN)
+    ]
     grouped = any(subject.role in ("each", "by") for subject in draft.subjects)
     draft.use(*trailing, *(draft.free(Kind.BY) if grouped else ()))
     if cues or trailing:
         for subject in draft.subjects:
-            subject.role = "by" if subject.role == "bare" and not (subject.attribute and subject.attribute.role is Role.DATE) else subject.role
-    split = draft.alternatives or len({link.of for link in draft.columns(Role.NUMBER)}) > 1 or any(len(each.link.values) > 1 for each in draft.filters)
+            subject.role = (
+                "by"
+                if subject.role == "bare" and not (subject.attribute and subject.attribute.role is Role.DATE)
+                else subject.role
+            )
+    split = (
+        draft.alternatives
+        or len({link.of for link in draft.columns(Role.NUMBER)}) > 1
+        or any(len(each.link.values) > 1 for each in draft.filters)
+    )
     if cues and draft.subjects and not split and all(subject.role not in ("each", "by") for subject in draft.subjects):
         raise Misfit
-    if cues and not draft.subjects and not draft.alternatives and len({link.of for link in draft.columns(Role.NUMBER)}) < 2:
+    if (
+        cues
+        and not draft.subjects
+        and not draft.alternatives
+        and len({link.of for link in draft.columns(Role.NUMBER)}) < 2
+    ):
         several = [each.attribute for each in draft.filters if len(each.link.values) > 1 and each.attribute]
         answer = several[0] if several else _answering(draft, "reason")
         draft.cost += 0.9 * (not several)

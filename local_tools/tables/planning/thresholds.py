@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 from local_tools.language.normalise import LANGUAGES
@@ -42,7 +43,7 @@ def read_thresholds(draft: Draft) -> None:
         else:
             _read_comparative(draft, cue)
     numbers = draft.free(Kind.NUMBER)
-    for low, high in zip(numbers, numbers[1:], strict=False):
+    for low, high in itertools.pairwise(numbers):
         joint = draft.question.text[low.figure.end : high.figure.start].strip()
         if signals(joint, Kind.TO) and low.figure.value < high.figure.value and low not in draft.used:
             _read_range(draft, low)
@@ -62,13 +63,24 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
     counted = draft.has(Kind.GRAIN) or draft.columns(Role.LABEL) or any(map(draft.is_event, draft.links))
     if is_kind(bound, Kind.NUMBER):
         _against_number(draft, cue, relation, bound)
-    elif relation == ">=" and (draft.has(Kind.SHARE) and len(figures) == 2 and not counted or any(f.is_a("restock") for f in figures)):
+    elif relation == ">=" and (
+        (draft.has(Kind.SHARE) and len(figures) == 2 and not counted) or any(f.is_a("restock") for f in figures)
+    ):
         draft.use(cue)  # "what percent of plan did it reach" sets no condition
-    elif bound and is_column(bound, Role.NUMBER) and not counted and is_kind(draft.before(cue, CLEAR | {Kind.UNIT}), Kind.AMOUNT, Kind.COUNT_OF) and draft.view.date:
+    elif (
+        bound
+        and is_column(bound, Role.NUMBER)
+        and not counted
+        and is_kind(draft.before(cue, CLEAR | {Kind.UNIT, Kind.COLUMN}), Kind.AMOUNT, Kind.COUNT_OF)
+        and draft.view.date
+    ):
         _read_margin(draft, [cue], bound, above=relation[0] == ">")
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
         _against_column(draft, cue, relation, bound.of, bound)
-    elif is_kind(average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD, Kind.VALUE}), Kind.AVERAGE):
+    elif is_kind(
+        average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD, Kind.VALUE}),
+        Kind.AVERAGE,
+    ):
         assert average
         _against_average(draft, cue, relation, average)
     elif cue.hint in ("minimum", "maximum", "target"):
@@ -77,10 +89,16 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
 
 
 def _read_comparative(draft: Draft, than: Link) -> None:
-    """"More stock than the minimum", 库存比安全库存少. "How many more" asks for a difference instead."""
+    """ "More stock than the minimum", 库存比安全库存少. "How many more" asks for a difference instead."""
     bound, degree = draft.after(than), next(iter(draft.free(Kind.MORE, Kind.FEWER)), None)
     alone = {link.of for link in draft.columns(Role.NUMBER)} == {bound.attribute} if bound else False
-    if bound and degree and alone and bound.of.is_a(*LIMITED) and is_kind(draft.after(degree), Kind.AMOUNT, Kind.COUNT_OF):
+    if (
+        bound
+        and degree
+        and alone
+        and bound.of.is_a(*LIMITED)
+        and is_kind(draft.after(degree), Kind.AMOUNT, Kind.COUNT_OF)
+    ):
         _read_margin(draft, [than, degree], bound, above=degree.kind is Kind.MORE)
         return
     if not bound or not degree or not draft.has(Kind.WHICH, Kind.COUNT_OF, Kind.CLASSIFIER, Kind.TIMES, Kind.GRAIN):
@@ -106,7 +124,7 @@ def _read_margin(draft: Draft, cues: list[Link], limit: Link, *, above: bool) ->
     gap = p.Arithmetic(larger.row, "-", smaller.row)
     labels = {language: f"{larger.label(language)} − {smaller.label(language)}" for language in LANGUAGES}
     margin = replace(measure, row=gap, total=p.Aggregate("sum", gap), column=None, labels=labels)
-    draft.use(*cues)
+    draft.use(*cues, *(link for link in draft.columns(Role.NUMBER) if link.of.row == measure.row))
     draft.links = [replace(link, attribute=margin) if link is limit else link for link in draft.links]
 
 
@@ -125,7 +143,9 @@ def _read_range(draft: Draft, cue: Link) -> None:
 
 def _read_zero(draft: Draft, cue: Link) -> None:
     beside = [link for link in (draft.after(cue), draft.before(cue)) if link and is_column(link, Role.NUMBER)]
-    stocks = [(a, 0.0) for a in draft.view.of_role(Role.NUMBER, "stock") if a.column and not a.is_a("minimum", "maximum")]
+    stocks = [
+        (a, 0.0) for a in draft.view.of_role(Role.NUMBER, "stock") if a.column and not a.is_a("minimum", "maximum")
+    ]
     measure = beside[0].of if beside else draft.pick(stocks)
     draft.use(cue)
     _mark_tested(draft, measure)
@@ -141,7 +161,7 @@ def _against_number(draft: Draft, cue: Link, relation: p.Relation, number: Link 
     after = draft.after(number, {Kind.UNIT, Kind.CLASSIFIER, Kind.DISTINCT, *TRAILING})
     threshold = Threshold(None, relation, p.Constant(number.figure.value), cue, either=is_kind(before, Kind.OR))
     threshold.per_record = draft.is_event(before) or draft.has(Kind.SINGLE)
-    if after and not unit and not is_column(before, Role.NUMBER) or is_kind(after, Kind.TIMES):
+    if (after and not unit and not is_column(before, Role.NUMBER)) or is_kind(after, Kind.TIMES):
         threshold.counted = _counted(draft, after)
     if not threshold.counted and is_kind(before, Kind.TIMES):
         threshold.counted = _counted(draft, before)
@@ -233,7 +253,12 @@ def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
     usual = next((LIMITED[concept] for concept in LIMITED if limit.is_a(concept)), ())
     options = []
     for measure in draft.view.of_role(Role.NUMBER):
-        if measure.column and measure is not limit and not measure.is_a("target", "minimum", "maximum", "standard") and _comparable(measure, limit):
+        if (
+            measure.column
+            and measure is not limit
+            and not measure.is_a("target", "minimum", "maximum", "standard")
+            and _comparable(measure, limit)
+        ):
             shared = (measure.concepts & limit.concepts) - {"quantity"}
             if shared or measure.is_a(*usual):
                 rank = next((at for at, concept in enumerate(usual) if measure.is_a(concept)), len(usual))

@@ -45,6 +45,7 @@ def prepared(ctx: ToolContext, text: str) -> str:
     """The question folded, in the plant's own words, and with parted verbs made whole."""
     plant, _ = plant_of(ctx)
     text = _in_taught_words(fold(text), ctx.library.teachings.words(), plant)
+    text = re.sub(*read_words("en/grammar")["patterns"]["stranded"], text)
 
     def whole(found: re.Match[str]) -> str:
         verb, between, rest = found.groups()
@@ -63,12 +64,17 @@ def _in_taught_words(text: str, words: Mapping[str, str], plant: Plant) -> str:
     meanings = {fold(word): fold(meaning) for word, meaning in words.items()}
     # A meaning or a name that is spelt out is left alone, though it holds the word.
     names = (name for name in map(str.casefold, plant.names) if name in text)
-    return _any_word(frozenset({*meanings, *meanings.values(), *names})).sub(lambda found: meanings.get(found[0], found[0]), text)
+    return _any_word(frozenset({*meanings, *meanings.values(), *names})).sub(
+        lambda found: meanings.get(found[0], found[0]), text
+    )
 
 
 def _any_word(words: frozenset[str]) -> re.Pattern[str]:
     ordered = sorted(filter(None, words), key=len, reverse=True)
-    edged = (r"(?<![a-z0-9])" * word[0].isascii() + re.escape(word) + r"(?![a-z0-9])" * word[-1].isascii() for word in ordered)
+    edged = (
+        r"(?<![a-z0-9])" * word[0].isascii() + re.escape(word) + r"(?![a-z0-9])" * word[-1].isascii()
+        for word in ordered
+    )
     return re.compile("|".join(edged))
 
 
@@ -79,10 +85,21 @@ def understand(ctx: ToolContext, text: str, anchor: Period | None = None) -> Und
     if not found.readings:
         missed = [unaccounted(question, view) for view in question.plant.views.values()]
         fewest = min(map(len, missed), default=0)
-        strays = {at for (start, end), _ in question.lattice.numbers for at in range(start, end)}
+        strays = {
+            at
+            for (start, end), _ in question.lattice.numbers
+            for at in range(start, end)
+            if question.lattice.pieces[at].isascii()
+        }
         nowhere, pieces = unaccounted(question), question.lattice.pieces
         # A word that another table knows is not a slip for one that this table knows.
-        slips = (at for each in missed if len(each) <= max(fewest, 1) for at in each if at in nowhere or not pieces[at].isascii())
+        slips = (
+            at
+            for each in missed
+            if len(each) <= max(fewest, 1)
+            for at in each
+            if at in nowhere or not pieces[at].isascii()
+        )
         if question.mend(strays.union(slips)):
             found = _search(question)
     return Understood(question, found)
@@ -90,7 +107,11 @@ def understand(ctx: ToolContext, text: str, anchor: Period | None = None) -> Und
 
 def _search(question: Question) -> Found:
     found = search(question)
-    if not found.readings or found.readings[0].draft.strained or found.readings[0].draft.doubtful:
-        if not unaccounted(question):
-            found.readings = rivals(found.readings + compound_readings(question))
+    if (
+        not found.readings
+        or found.readings[0].draft.strained
+        or found.readings[0].draft.doubtful
+        or (found.readings[0].cost > 2 and question.lattice.pauses)
+    ) and not unaccounted(question):
+        found.readings = rivals(found.readings + compound_readings(question))
     return found

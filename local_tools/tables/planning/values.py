@@ -40,7 +40,9 @@ def negated(draft: Draft, first: Link, last: Link) -> bool:
     before, after = draft.before(first, CLEAR | {Kind.TOPIC}), draft.after(last, CLEAR | {Kind.TOPIC})
     leading = is_kind(before, Kind.NOT) or (is_kind(before, Kind.NONE) and not draft.view.date and not first.partial)
     following = draft.after(after, ()) if after and signals(draft.said(after), Kind.NOT) else None
-    trailing = is_kind(after, Kind.NOT_AFTER) and not (after and following and following.kind is Kind.VALUE and following.start == after.end)
+    trailing = is_kind(after, Kind.NOT_AFTER) and not (
+        after and following and following.kind is Kind.VALUE and following.start == after.end
+    )
     draft.use(before if leading else None, after if trailing else None)
     return leading or trailing
 

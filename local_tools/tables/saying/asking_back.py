@@ -23,7 +23,9 @@ def ask_which(ctx: ToolContext, readings: Sequence[Reading]) -> Answer:
     words = Words(readings[0].draft.view.plant.catalogue, ctx.language)
     several_tables = len({reading.draft.view for reading in readings}) > 1
     labels = [_summary(words, reading, with_table=several_tables) for reading in readings[:MOST_CHOICES]]
-    choices = filter(None, (_choice(ctx, reading, label, readings) for reading, label in zip(readings, labels, strict=False)))
+    choices = filter(
+        None, (_choice(ctx, reading, label, readings) for reading, label in zip(readings, labels, strict=False))
+    )
     text = words.say("did_you_mean", reading=labels[0])
     if len(readings) > 1:
         text = words.say("space").join((words.say("two_readings"), words.listed(labels, joint="semicolon")))
@@ -53,7 +55,14 @@ def _figures(reading: Reading) -> list[object]:
 def _rewordings(reading: Reading, rivals: Sequence[Reading]) -> Iterator[tuple[str, tuple[str, str] | None]]:
     draft = reading.draft
     text, lattice = draft.question.text, draft.question.lattice
-    agreed = [{(link.start, link.attribute and link.of.label("en"), link.values) for link in rival.draft.links if link.attribute} for rival in rivals]
+    agreed = [
+        {
+            (link.start, link.attribute and link.of.label("en"), link.values)
+            for link in rival.draft.links
+            if link.attribute
+        }
+        for rival in rivals
+    ]
     for link in draft.links:
         if agreed and link.attribute and all((link.start, link.of.label("en"), link.values) in each for each in agreed):
             continue
@@ -64,7 +73,11 @@ def _rewordings(reading: Reading, rivals: Sequence[Reading]) -> Iterator[tuple[s
             elif link.kind is Kind.VALUE:
                 exact = [f"{draft.label(link.of)} {link.values[0]}"] * (len(link.values) == 1)
             else:
-                exact = [exact_dates(e.condition.period) for e in draft.filters if e.link is link and isinstance(e.condition, p.Within)]
+                exact = [
+                    exact_dates(e.condition.period)
+                    for e in draft.filters
+                    if e.link is link and isinstance(e.condition, p.Within)
+                ]
             for meaning in exact:
                 if fold(meaning) != text[start:end]:
                     teaches = (text[start:end], meaning) if link.kind is Kind.COLUMN and end - start > 1 else None

@@ -22,7 +22,10 @@ def chips(words: Words, result: Result, wording: Wording) -> Iterator[Chip]:
         return tuple(Choice(label=other, ask=wording.changed({parts[0]: other})) for other in others[:MOST_CHOICES])
 
     for condition in dict.fromkeys(c for outcome in result.outcomes for c in outcome.plan.where + outcome.plan.having):
-        if not (label := words.condition(condition)) or any(isinstance(c, p.Among) and c.negated and c.of == getattr(condition, "of", None) for c in result.query.plans[0].where):
+        if not (label := words.condition(condition)) or any(
+            isinstance(c, p.Among) and c.negated and c.of == getattr(condition, "of", None)
+            for c in result.query.plans[0].where
+        ):
             continue
         if isinstance(condition, p.Within):
             periods = [part for part in wording.parts if part.kind == "period"]

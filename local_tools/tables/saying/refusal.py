@@ -19,7 +19,9 @@ from local_tools.tables.planning.search import unaccounted
 from local_tools.tables.planning.understand import Understood
 from local_tools.tables.saying.words import PHRASES, Words
 
-ASKING_BACK = frozenset({"vague", "which_one", "no_anchor", "shifts_unknown", "dangling", "needs_period", "operations", "no_measure"})
+ASKING_BACK = frozenset(
+    {"vague", "which_one", "no_anchor", "shifts_unknown", "dangling", "needs_period", "operations", "no_measure"}
+)
 # What only a table answers; a manual can hold the same nouns.
 OF_TABLES = frozenset({Kind.PERIOD, Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.VERSUS, Kind.OVERDUE})
 MOST_CHOICES = 8
@@ -43,8 +45,13 @@ def refuse(understood: Understood) -> Proposal | None:
     if not views:
         return None
     missed = {view: unaccounted(question, view) for view in views}
-    view = min(views, key=lambda view: (len(missed[view]) - 2 * _names_a_figure(question, view), -len(_evidence(question, view))))
-    told = [(cost, where, misfit) for cost, where, misfit in understood.found.misfits if misfit.reason and where in views]
+    view = min(
+        views,
+        key=lambda view: (len(missed[view]) - 2 * _names_a_figure(question, view), -len(_evidence(question, view))),
+    )
+    told = [
+        (cost, where, misfit) for cost, where, misfit in understood.found.misfits if misfit.reason and where in views
+    ]
     cheapest = min((cost for cost, _, _ in understood.found.misfits), default=0)
     if told and (best := min(told, key=lambda entry: entry[0] - (entry[2].reason != "no_measure")))[0] <= cheapest + 1:
         view, answer = best[1], _misfit(words, question, best[1], best[2])
@@ -66,7 +73,9 @@ def _evidence(question: Question, view: View) -> set[int]:
 
 
 def _names_a_figure(question: Question, view: View) -> bool:
-    return any(link.kind is Kind.COLUMN and link.of.role is Role.NUMBER and link.names_it for link in question.links(view))
+    return any(
+        link.kind is Kind.COLUMN and link.of.role is Role.NUMBER and link.names_it for link in question.links(view)
+    )
 
 
 def _stretches(question: Question, positions: set[int]) -> list[str]:
@@ -106,7 +115,10 @@ def _no_such_value(words: Words, question: Question, view: View, start: int, end
     ordered = sorted(map(str, values), key=lambda value: (len(value), value))
     existing = words.say("has_values", column=link.of.label(words.language), values=words.listed(ordered, most=12))
     existing = existing if ordered else ""
-    choices = (Choice(label=value, ask=f"{question.text[:first]} {value} {question.text[last:]}".strip()) for value in ordered[:MOST_CHOICES])
+    choices = (
+        Choice(label=value, ask=f"{question.text[:first]} {value} {question.text[last:]}".strip())
+        for value in ordered[:MOST_CHOICES]
+    )
     return Answer(status=Status.NOT_FOUND, text=words.say("space").join((missing, existing)), choices=tuple(choices))
 
 
@@ -114,7 +126,9 @@ def _misfit(words: Words, question: Question, view: View, misfit: Misfit) -> Ans
     link, reason = misfit.link, misfit.reason
     said = question.lattice.said(link.start, link.end) if link and link.end > link.start else ""
     if reason == "stray_number" and link:
-        return _no_such_value(words, question, view, link.start, link.end) or _unknown(words, question, view, set(range(link.start, link.end)))
+        return _no_such_value(words, question, view, link.start, link.end) or _unknown(
+            words, question, view, set(range(link.start, link.end))
+        )
     column = misfit.attribute.label(words.language) if misfit.attribute else ""
     key = reason if reason in PHRASES else "no_measure"
     text = words.say(key, table=view.table.name, words=words.say("quoted", words=said), column=column)
@@ -123,11 +137,16 @@ def _misfit(words: Words, question: Question, view: View, misfit: Misfit) -> Ans
         text = _with_columns(words, text, view)
     elif key == "which_one" and link:
         text = words.say("space").join((text, words.listed(link.values)))
-        choices = [Choice(label=str(value), ask=question.text.replace(said, str(value))) for value in link.values[:MOST_CHOICES]]
+        choices = [
+            Choice(label=str(value), ask=question.text.replace(said, str(value)))
+            for value in link.values[:MOST_CHOICES]
+        ]
     elif key == "operations" and misfit.attribute:
         choices = _operations(words, question, view, misfit.attribute)
     elif key in ("vague", "no_anchor"):
-        choices = [Choice(label=period, ask=question.text.replace(said, period)) for period in words.say("periods").split(", ")]
+        choices = [
+            Choice(label=period, ask=question.text.replace(said, period)) for period in words.say("periods").split(", ")
+        ]
     return Answer(status=Status.CLARIFY if key in ASKING_BACK else Status.NOT_FOUND, text=text, choices=tuple(choices))
 
 
@@ -135,4 +154,7 @@ def _operations(words: Words, question: Question, view: View, operation: Attribu
     whole = words.say("rolled" if "rate" in question.atoms else "all_operations")
     options = [*map(str, view.values(operation).named[:MOST_CHOICES]), whole]
     remembered = operation_word(view, operation)
-    return [Choice(label=option, ask=f"{question.text} , {option}", teaches=(remembered, fold(option))) for option in options]
+    return [
+        Choice(label=option, ask=f"{question.text} , {option}", teaches=(remembered, fold(option)))
+        for option in options
+    ]

@@ -22,7 +22,9 @@ def answer_of(runner: Runner, result: Result, wording: Wording) -> Answer:
     words = Words(runner.catalogue, runner.ctx.language)
     columns = columns_of(words, result)
     label, value, figure = _statement(words, result, columns)
-    scope = scope_of(words, [_as_asked(asked, outcome) for asked, outcome in zip(result.query.plans, result.outcomes, strict=True)])
+    scope = scope_of(
+        words, [_as_asked(asked, outcome) for asked, outcome in zip(result.query.plans, result.outcomes, strict=True)]
+    )
     key = ("figure" if figure and len(columns) == 1 else "listing") + ("" if scope else "_unscoped")
     sentence = words.say(key, label=label, scope=scope, value=value)
     sentence = sentence[0].upper() + sentence[1:] if not sentence[1:2].isupper() else sentence
@@ -69,7 +71,9 @@ def sources_of(outcomes: Sequence[Outcome]) -> tuple[Source, ...]:
 def _behind(outcome: Outcome) -> p.Plan:
     """The conditions on the rows that made a result: of a ranking, the rows of those that it names."""
     plan = outcome.plan
-    chosen = tuple(row[0] for row in outcome.rows if isinstance(row[0], str | int)) if plan.places or plan.having else ()
+    chosen = (
+        tuple(row[0] for row in outcome.rows if isinstance(row[0], str | int)) if plan.places or plan.having else ()
+    )
     narrowed = (p.OneOf(plan.columns[0].of, chosen),) if chosen and not plan.across else ()
     return p.Plan(plan.table, plan.where + narrowed)
 
@@ -115,7 +119,9 @@ def _statement(words: Words, result: Result, columns: list[p.Output]) -> tuple[s
     plan, rows = result.query.plans[0], result.rows
     figured = any(p.walk(plan.outputs, p.Aggregate))
     keys = len(columns) - (len(result.outcomes) if result.shape == "columns" else len(plan.outputs))
-    said = words.listed((_row(words, row, columns, keys if figured else None) for row in rows), MOST_SAID_ROWS, "semicolon")
+    said = words.listed(
+        (_row(words, row, columns, keys if figured else None) for row in rows), MOST_SAID_ROWS, "semicolon"
+    )
     names = words.listed(column.label for column in columns[:keys])
     label = words.listed(column.label for column in columns[keys:]) or names
     if not rows:
@@ -129,7 +135,11 @@ def _statement(words: Words, result: Result, columns: list[p.Output]) -> tuple[s
         label = plan.columns[-1].label
     if figured and plan.keys and not plan.across and len(rows) > 1:
         label = words.say("by", label=label, keys=names)
-    return (label if figured else columns[-1].label if len(rows) == 1 else words.listed(c.label for c in columns)), said, figure
+    return (
+        (label if figured else columns[-1].label if len(rows) == 1 else words.listed(c.label for c in columns)),
+        said,
+        figure,
+    )
 
 
 def _ranked_label(words: Words, plan: p.Plan, names: str) -> str:
@@ -204,4 +214,6 @@ def no_result(words: Words, lack: NoResult) -> Answer:
     else:
         label = lack.plan.columns[-1].label if lack.plan.columns else ""
         text = words.say(lack.reason, table=table.name, label=label, scope=words.scope(lack.plan.where))
-    return Answer(status=Status.NOT_FOUND, text=text, sources=tuple(Source(file=f.name, path=f.path) for f in table.files[:3]))
+    return Answer(
+        status=Status.NOT_FOUND, text=text, sources=tuple(Source(file=f.name, path=f.path) for f in table.files[:3])
+    )

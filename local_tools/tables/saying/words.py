@@ -77,10 +77,18 @@ class Words:
             case p.Contains(of, needle):
                 text = self.say("contains", column=self.column(of).name, text=needle)
             case p.Compare(left, relation, right):
-                bound = self.value(right.value, self._unit(left)) if isinstance(right, p.Constant) else self.expression(right)
+                bound = (
+                    self.value(right.value, self._unit(left))
+                    if isinstance(right, p.Constant)
+                    else self.expression(right)
+                )
                 return f"{self.expression(left)} {SIGNS.get(relation, relation)} {bound}"
             case p.Among(_, plan, negated=True):
-                return self.say("without", table=self.catalogue.table(plan.table).name, scope=self.scope(plan.where) or self.say("ever"))
+                return self.say(
+                    "without",
+                    table=self.catalogue.table(plan.table).name,
+                    scope=self.scope(plan.where) or self.say("ever"),
+                )
             case p.Filled(of, negated=True):
                 return self.say("pair", label=self.expression(of), value=self.say("blank"))
             case p.AnyOf(options):

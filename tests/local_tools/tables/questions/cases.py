@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import date
 from statistics import fmean
 
-from tests.local_tools.tables.questions.works import METERS, RUNS, STOPS, pick, ranked, total, totals
+from tests.local_tools.tables.questions.works import METERS, RUNS, SPARES, STOPS, pick, ranked, total, totals
 
 YESTERDAY = (date(2026, 7, 14),) * 2
 LAST_WEEK = (date(2026, 7, 6), date(2026, 7, 12))
@@ -42,7 +42,7 @@ CASES = {
         "那个帮我看一下二号线上个月产量多少啊",
         BY_LINE["Line 2"],
     ),
-    "slang": ("how many did we bang out in June", "6月一共整出多少", sum(BY_LINE.values())),
+    "slang": ("how many did we bang out in June", "6月一共干了多少", sum(BY_LINE.values())),
     "slang for scrap": (
         "how many did line 1 chuck out in June",
         "6月1号线做废了多少",
@@ -72,6 +72,7 @@ CASES = {
     "look-up": ("how many drive belts are in stock", "传动皮带还有多少库存", 2),
     "where": ("where is the thermocouple kept", "热电偶放在哪", "B-02"),
     "who makes": ("who is the manufacturer of the kiln", "窑炉是哪个厂家的", "Bosch"),
+    "value of stock": ("total value of spares stock", "备件库存总价值多少", sum(s.stock * s.price for s in SPARES)),
     "threshold": (
         "how many stops over 100 minutes in June",
         "6月超过100分钟的停机有几次",
@@ -90,6 +91,7 @@ CASES = {
     "listed by threshold": ("which machines are over 60 kW", "哪些设备功率超过60kW", [["M-101"], ["M-102"]]),
     "negation": ("June output except line 2", "6月除了2号线的产量", BY_LINE["Line 1"] + BY_LINE["Line 3"]),
     "below minimum": ("which spares are below minimum", "哪些备件低于安全库存", [["Drive Belt"], ["Oil Filter"]]),
+    "run out": ("which spares are out of stock", "哪些备件没货了", "Oil Filter"),
     "had none": ("which machines had no downtime in June", "6月哪些设备没有停过机", "M-302"),
     "most": ("which machine had the most downtime in June", "6月哪台设备停机时间最长", [BY_MACHINE[0]]),
     "least": ("which line had the lowest output in June", "6月哪条线产量最低", ranked(BY_LINE)[-1:]),
@@ -117,6 +119,11 @@ CASES = {
     "join by name": ("downtime of the kiln in June", "6月窑炉停机多久", stopped("M-102")),
     "join by line": ("line 1 downtime in June", "6月1号线停机多久", stopped("M-101", "M-102")),
     "join by maker": ("downtime of Siemens machines in June", "6月西门子的设备停机多久", stopped("M-101", "M-201")),
+    "across tables": (
+        "electricity per piece of output in June",
+        "6月每件产量的用电量",
+        total(METERS, "used", month=6) / sum(BY_LINE.values()),
+    ),
     "dependent": (
         "scrap in June on the line with the highest output in June",
         "6月产量最高的那条线6月报废了多少",

@@ -33,11 +33,12 @@ def test_each_kind_of_question_in_each_language_over_each(works, sheets, asked, 
         ("en", "how many fewer did line 1 make than line 3 in June", AHEAD),
         ("en", "how much higher was output in May than in June", MAY_OUTPUT - JUNE_OUTPUT),
         ("en", "change in output from May to June", JUNE_OUTPUT - MAY_OUTPUT),
+        ("en", "percent change in output from May to June", JUNE_OUTPUT / MAY_OUTPUT - 1),
         ("zh", "6月3号线比1号线多做了多少", AHEAD),
         ("zh", "6月1号线比3号线多做了多少", -AHEAD),
         ("zh", "6月1号线比3号线少做了多少", AHEAD),
         ("zh", "5月产量比6月多多少", MAY_OUTPUT - JUNE_OUTPUT),
-        ("zh", "6月产量环比", JUNE_OUTPUT / MAY_OUTPUT - 1),
+        ("zh", "6月产量比5月增长了百分之多少", JUNE_OUTPUT / MAY_OUTPUT - 1),
     ],
 )
 def test_a_difference_has_the_sign_that_was_asked_for(works, sheets, question, expected):
@@ -113,6 +114,7 @@ def test_a_chip_changes_its_own_part_and_no_other(works, sheets, question, other
     ("question", "expected"),
     [
         ("availability in June", (400 + 450) / 960),
+        ("OEE in June", (700 * 30 + 380 * 60) / (960 * 60)),
         ("MTBF in June", (400 + 450) / 5),
     ],
 )

@@ -17,7 +17,7 @@ QUALIFIERS = {
     "en": "for export|on the zorblat|in the annexe|for customer Quorn|during the audit|by contractors|on line 8"
     "|excluding trials|in Leeds|when it rained|under warranty|for the blue ones|on machine M-999|at grade B",
     "zh": "出口的|新厂区|客户甲的|试产期间|外包的|8号线|不含样品|下雨天"
-    "|蓝色的|苏州分厂|二等品|M-999的|实习生的",
+    "|蓝色的|苏州分厂|保修期内|二等品|M-999的|实习生的",
 }
 PAY = "Employee|Department|Salary|Overtime Hours\nE01|Packing|31000|4\nE02|Glazing|42500|7\nE03|Packing|28750|2"
 STOCK = """
