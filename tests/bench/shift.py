@@ -15,6 +15,7 @@ from desktop_app.protocol import events, requests
 from tests.bench.support import LINES, Served, percentile, pss, report, stocked, timed
 
 CHANGE_EVERY = 100
+LAST_CHANGES_SECONDS = 30
 
 
 class Shift:
@@ -73,6 +74,16 @@ class Shift:
             return
         self.judge(given, right)
 
+    def await_changes(self):
+        """Gives the last changes time to be read, so that one which never is stands out."""
+        deadline = time.perf_counter() + LAST_CHANGES_SECONDS
+        while self.unseen and time.perf_counter() < deadline:
+            time.sleep(0.5)
+            for month in list(self.unseen):
+                question, right = self.plant.table_question(month, LINES[0])
+                if self.figure(self.served.ask(question, None)) == right:
+                    self.lags.append(time.perf_counter() - self.unseen.pop(month)[0])
+
     def judge(self, given, right):
         self.verdicts["right" if given == right else "unanswered" if given is None else "wrong"] += 1
 
@@ -94,6 +105,7 @@ def main():
                 sizes.append(sum(pss(served.process.pid).values()))
             shift.question(number)
         sizes.append(sum(pss(served.process.pid).values()))
+        shift.await_changes()
         for file in served.run(requests.GetLibrary()).files:
             if file.problem:
                 report("not read", f"{Path(file.path).name}: {file.problem}")
