@@ -5,6 +5,7 @@ The libraries travel in it as an archive that the installed Python unpacks, so t
 
 from __future__ import annotations
 
+import re
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -29,6 +30,7 @@ from builder.stages import (
 FILES = PACKAGING / "windows"
 LONGEST_PATH = 170  # of Windows' 260 characters; the rest is for the installation's folder
 ICON_SIZE = "256"
+UTF8 = b'<activeCodePage xmlns="http://schemas.microsoft.com/SMI/2019/WindowsSettings">UTF-8</activeCodePage>'
 
 
 def build_setup(dist: Path) -> Path:
@@ -41,6 +43,7 @@ def build_setup(dist: Path) -> Path:
     launchers = cached("launchers", _make_launchers, *FILES.glob("launcher.*"), ICON)
     for launcher in launchers.glob("*.exe"):
         shutil.copy(launcher, payload)
+    _use_utf8(payload / "python/python.exe")
     _check_names(libraries)
 
     def compress(folder: Path) -> None:
@@ -68,6 +71,20 @@ def _make_launchers(folder: Path) -> None:
     sources = ("-Os", "-s", "-Wall", "-municode", FILES / "launcher.c", "resources.o", "-lshlwapi")
     run(f"{MINGW}-gcc-posix", "-o", "linehand.exe", *sources, cwd=folder)
     run(f"{MINGW}-gcc-posix", "-o", "linehandw.exe", "-DWINDOWED", "-mwindows", *sources, cwd=folder)
+
+
+def _use_utf8(python: Path) -> None:
+    """Libraries such as espeak-ng open UTF-8 paths by the system's code page, and so fail under a Chinese folder.
+
+    The setting takes the room of the manifest's request for themed controls, so that no offset in the file moves.
+    """
+    original = python.read_bytes()
+    changed = re.sub(rb"<dependency>.*?</dependency>", b"", original, count=1, flags=re.DOTALL)
+    room = len(original) - len(changed)
+    if room < len(UTF8) or changed.count(b"</windowsSettings>") != 1:
+        raise BuildError("The manifest of python.exe has no room for the UTF-8 code page.")
+    python.unlink()  # it is a link into the cache
+    python.write_bytes(changed.replace(b"</windowsSettings>", UTF8.ljust(room) + b"</windowsSettings>"))
 
 
 def _check_names(folder: Path) -> None:
