@@ -80,6 +80,7 @@ class Kind(StrEnum):
     CONTAINS = auto()
     NOT = auto()
     NOT_AFTER = auto()  # follows what it leaves out
+    INCLUDING = auto()  # says that what it names is counted too, and so narrows nothing
     REST = auto()  # "the others", beside what is left out
     NONE = auto()  # "which had no ..."
     # Analyses

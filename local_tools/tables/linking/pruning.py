@@ -77,10 +77,12 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
             and not link.of.names[0].letters.startswith(lattice.pieces[link.start])
         )
         denying |= not link.literal and any(
-            link.start <= a and b <= link.end and not lattice.pieces[a].isascii()
+            link.start <= a and b <= link.end and not lattice.pieces[a].isascii() and "code" in link.of.concepts
             for a, b in lattice.spans_of(Kind.ZERO, Kind.NONE)
         )
         denying |= link.of.role is Role.NUMBER and not link.literal and link.span in spelt_keys
+        # 单号 is the record's own number, whatever other codes the table has.
+        denying |= link.atoms == {"code"} and not view.is_unique(link.of) and link.span in keys
         denying |= "electricity" in link.atoms and not link.literal and not link.of.is_a("electricity")
         small = denying or (
             link.end - link.start == 1

@@ -165,7 +165,9 @@ class View:
     @cached_property
     def date(self) -> Attribute | None:
         """What dates each record: a column of its own, or of the log that it is a detail of."""
-        tables = [self.table, *map(self.plant.catalogue.table, self.joins)]
+        # A stock of batches is as of now, whenever they were made.
+        stock = any(column.level for column in self.table.columns)
+        tables = [self.table, *map(self.plant.catalogue.table, () if stock else self.joins)]
         return next((self.at(p.Field(table.key, table.date)) for table in tables if table.date), None)
 
     def is_unique(self, attribute: Attribute) -> bool:

@@ -14,6 +14,7 @@ from local_tools.tables.linking.view import View
 from local_tools.tables.planning import shapes
 from local_tools.tables.planning.dates import read_periods
 from local_tools.tables.planning.draft import Draft, Misfit, is_column, is_kind
+from local_tools.tables.planning.form import check_form
 from local_tools.tables.planning.kinds import kinds_query, leave_out_columns
 from local_tools.tables.planning.measures import check_measures
 from local_tools.tables.planning.ranking import is_ranking, ranking_shape, read_places, sorted_plan, take_sorting
@@ -107,14 +108,7 @@ def _read(draft: Draft) -> Reading:
         plan = _shape(draft, places)
         query = query_of(draft, safeguard(draft, sorted_plan(draft, plan, *sorting) if sorting else plan))
     check_measures(draft)
-    plan = query.plans[0]
-    picks = any(
-        link.kind is Kind.WHICH and signals(draft.said(link), Kind.PICK) and draft.after(link, ())
-        for link in draft.links
-        if not link.start or not draft.said(link).isascii()
-    )
-    if picks and len(query.plans) == 1 and not plan.keys and any(p.walk(plan.outputs, p.Aggregate)):
-        raise Misfit  # "which" is not answered by a figure alone
+    check_form(draft, query)
     _check_all_used(draft)
     _weigh_table(draft)
     named = {link.of for link in draft.links if link.kind is Kind.COLUMN}
@@ -363,6 +357,15 @@ def _check_all_used(draft: Draft) -> None:
     draft.use(
         *(cue for cue in draft.free(Kind.BY) if is_kind(draft.after(cue), Kind.VALUE) and draft.said(cue).isascii())
     )
+    if draft.has(Kind.SHARE, Kind.AS_SHARE, Kind.RATE):
+        # "By weight" says what the share is of.
+        draft.use(
+            *(
+                cue
+                for cue in draft.free(Kind.BY)
+                if is_kind(after := draft.after(cue), Kind.UNIT) or is_column(after, Role.NUMBER)
+            )
+        )
     if draft.has(Kind.AVERAGE):
         draft.take(Kind.TIMES)
     draft.use(*(link for link in draft.free(Kind.UNIT) if all(unit.dimension == "count" for unit in link.units)))
@@ -373,6 +376,9 @@ def _check_all_used(draft: Draft) -> None:
 
 def _is_per_record(draft: Draft, cue: Link) -> bool:
     """ "Per stop" is what an average of rows already is, and "each" what a price is."""
+    following = draft.after(cue, ())
+    if following and following.hint == "record":
+        return True
     noun = draft.after(cue, {Kind.CLASSIFIER})
     if noun is None or not draft.view.date:
         return not is_column(noun, Role.NUMBER) or not draft.view.date

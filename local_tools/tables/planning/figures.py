@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
+from local_tools.tables.linking.concepts import GENERIC
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.metrics import share_of
@@ -265,6 +266,14 @@ def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | 
         label = PHRASES.say("share", language, of=draft.label(part.measure))
         return p.Output(label, share_of(part.measure, whole.measure, draft.view.attributes), "%"), None
     parts = _parts(draft, cue)
+    if (
+        figures
+        and figures[0].link
+        and not figures[0].link.atoms - GENERIC - {a for a in figures[0].link.atoms if a[0] == "="}
+    ):
+        figures = (
+            [Figure(None)] if any(link.hint == "record" for link in draft.links) else figures
+        )  # 车数 counts trucks
     figure = figures[0] if figures else _shared_figure(draft, cue, parts[0])
     if len(figures) > 1 or (figure.measure and (not figure.measure.additive or figure.measure.is_a("target"))):
         raise Misfit

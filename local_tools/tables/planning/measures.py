@@ -139,7 +139,7 @@ def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Outpu
         target = next((unit for unit in link.units if source and convertible(unit, source)), None)
         if source and target and source != target and source not in link.units and target.dimension != "fraction":
             # Another column that is already in that unit is more likely the one meant.
-            named = any(
+            named = target.dimension == "mass" and any(
                 each.attribute is measure and each.literal and each.names_it
                 for each in draft.links
                 if each.kind is Kind.COLUMN

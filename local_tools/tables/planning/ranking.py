@@ -100,7 +100,8 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
         vague = noun and (is_column(noun, Role.NUMBER) or (noun.kind is Kind.LOOSE and "record" not in noun.atoms))
         if not subjects and vague and draft.view.date:
             raise Misfit  # "which product" is not answered with a record
-        one_record = draft.has(Kind.SINGLE) or any(map(draft.is_event, draft.links)) or draft.has(Kind.TOPIC)
+        nouns = [link for link in draft.links if link.kind is Kind.TOPIC and not link.atoms & {"fault", "defect"}]
+        one_record = draft.has(Kind.SINGLE) or any(map(draft.is_event, draft.links)) or bool(nouns)
         draft.doubtful |= bool(
             draft.view.date and not subjects and not one_record and ranked.measure and ranked.measure.additive
         )

@@ -161,7 +161,8 @@ def absorbs(draft: Draft, subject: Subject) -> bool:
         attribute.is_a("machine", "line", "product", "material", "spare", "defect", "fault")
         or attribute in draft.view.identity
     )
-    if whole or general or (beside_value and attribute.is_a("reason", "type", "department", "shift", "team")):
+    titled = bool(subject.link.atoms) and subject.link.atoms - {"code"} <= draft.view.titles
+    if whole or general or titled or (beside_value and attribute.is_a("reason", "type", "department", "shift", "team")):
         draft.cost += 0.25
         return True
     return False

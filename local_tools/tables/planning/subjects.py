@@ -141,6 +141,15 @@ def _marker(draft: Draft, link: Link) -> Link | None:
 def _read_named(draft: Draft, link: Link) -> None:
     marker = _marker(draft, link)
     role = ROLES[marker.kind] if marker else "bare"
+    if (
+        role in ("each", "one")
+        and draft.has(Kind.AVERAGE)
+        and draft.is_event(link)
+        and link.attribute
+        and link.of.is_a("fault", "downtime")
+    ):
+        draft.use(link, marker)  # "per breakdown" is what an average of rows already is
+        return
     if link.kind is Kind.GRAIN:
         if not marker and not draft.has(*RANKING) and not draft.thresholds and not draft.has(Kind.BY):
             raise Misfit
@@ -315,11 +324,11 @@ def _read_split(draft: Draft) -> None:
         cue
         for cue in draft.free(Kind.BY, Kind.EACH)
         if any(s.link is draft.before(cue) for s in draft.subjects)
-        and not is_kind(draft.after(cue), Kind.VALUE, Kind.COLUMN)
+        and not is_kind(draft.after(cue), Kind.VALUE, Kind.COLUMN, Kind.UNIT)
     ]
     grouped = any(subject.role in ("each", "by") for subject in draft.subjects)
     draft.use(*trailing, *(draft.free(Kind.BY) if grouped else ()))
-    if cues or trailing:
+    if trailing or (cues and not grouped):
         for subject in draft.subjects:
             subject.role = (
                 "by"
@@ -331,6 +340,8 @@ def _read_split(draft: Draft) -> None:
         or len({link.of for link in draft.columns(Role.NUMBER)}) > 1
         or any(len(each.link.values) > 1 for each in draft.filters)
     )
+    if any(is_kind(draft.before(cue), Kind.EACH, Kind.ONE) and draft.is_event(cue) for cue in cues):
+        raise Misfit  # "per breakdown"
     if cues and draft.subjects and not split and all(subject.role not in ("each", "by") for subject in draft.subjects):
         raise Misfit
     if (

@@ -24,7 +24,10 @@ def read_values(draft: Draft) -> None:
             values = [link for link in run if link.kind is Kind.VALUE]
             _check_anchored(draft, run)
             draft.use(*(link for link in run if link in values or not is_kind(draft.before(link), *INTRODUCING)))
-            if negated(draft, run[0], run[-1]):
+            beside = (draft.before(run[0]), draft.after(run[-1]))
+            if including := [link for link in beside if is_kind(link, Kind.INCLUDING)]:
+                draft.use(*including)
+            elif negated(draft, run[0], run[-1]):
                 draft.filters += [_filter(link, negate=True) for link in values]
             else:
                 for link in values:
@@ -40,11 +43,20 @@ def negated(draft: Draft, first: Link, last: Link) -> bool:
     before, after = draft.before(first, CLEAR | {Kind.TOPIC}), draft.after(last, CLEAR | {Kind.TOPIC})
     leading = is_kind(before, Kind.NOT) or (is_kind(before, Kind.NONE) and not draft.view.date and not first.partial)
     following = draft.after(after, ()) if after and signals(draft.said(after), Kind.NOT) else None
+    leading = leading or (is_kind(before, Kind.NONE) and _are_records_asked_for(draft))
     trailing = is_kind(after, Kind.NOT_AFTER) and not (
         after and following and following.kind is Kind.VALUE and following.start == after.end
     )
     draft.use(before if leading else None, after if trailing else None)
     return leading or trailing
+
+
+def _are_records_asked_for(draft: Draft) -> bool:
+    """ "Batches that did not pass" leaves a value out; "machines that had no jams" is another matter."""
+    valued = {link.of for link in draft.links if link.kind is Kind.VALUE}
+    labels = [link.of for link in draft.links if is_column(link, Role.LABEL) and link.of not in valued]
+    of_things = any(link.hint in ("machine", "supplier", "person") or link.kind is Kind.GRAIN for link in draft.links)
+    return all(map(draft.view.is_unique, labels)) and not of_things
 
 
 def _runs(draft: Draft, attribute: Attribute) -> list[list[Link]]:
