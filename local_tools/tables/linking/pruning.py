@@ -80,7 +80,7 @@ def _columns(lattice: Lattice, view: View, columns: list[Link], topics: list[Lin
             link.start <= a and b <= link.end and not lattice.pieces[a].isascii() and "code" in link.of.concepts
             for a, b in lattice.spans_of(Kind.ZERO, Kind.NONE)
         )
-        denying |= link.of.role is Role.NUMBER and not link.literal and link.span in spelt_keys
+        denying |= link.of.role is Role.NUMBER and not (link.literal and link.names_it) and link.span in spelt_keys
         # 单号 is the record's own number, whatever other codes the table has.
         denying |= link.atoms == {"code"} and not view.is_unique(link.of) and link.span in keys
         denying |= "electricity" in link.atoms and not link.literal and not link.of.is_a("electricity")

@@ -118,6 +118,7 @@ def _read(draft: Draft) -> Reading:
         for link in draft.links
         if link.kind is Kind.COLUMN and link.cost > 0.5 and all(atom[0] != "=" for atom in link.atoms)
     ]
+    stretched += [link for link in draft.links if link.partial and len(link.values) > 1] if stretched else []
     # A stand-in for one word is a fair reading; with a measure that no word names, or with another, it is a guess.
     draft.doubtful |= len(stretched) + guessed > 1 and bool(draft.view.date)
     draft.doubtful |= draft.cost - passed_over / 2 > 2.3 + 0.2 * len(draft.links)
@@ -181,7 +182,8 @@ def _weigh_columns(draft: Draft) -> None:
     headers = {
         (link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal
     }
-    draft.cost += sum(0.3 for cue in draft.free(Kind.MOST, Kind.LEAST) if (cue.start, cue.end) in headers)
+    limits = {link.span for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.atoms & {"minimum", "maximum"} and link.of.column}
+    draft.cost += sum(0.3 * (cue.span in headers) + 0.45 * (cue.span in limits) for cue in draft.free(Kind.MOST, Kind.LEAST))
     draft.cost += sum(
         0.5
         for link in draft.free(Kind.LOOSE)
@@ -369,6 +371,10 @@ def _check_all_used(draft: Draft) -> None:
     if draft.has(Kind.AVERAGE):
         draft.take(Kind.TIMES)
     draft.use(*(link for link in draft.free(Kind.UNIT) if all(unit.dimension == "count" for unit in link.units)))
+    figures = [m for t in draft.thresholds for m in (t.measure, t.bound) if isinstance(m, Attribute)] + draft.measures
+    figures += [link.of for link in draft.links if is_column(link, Role.NUMBER)]
+    # A unit that only repeats a column's own asks for nothing.
+    draft.use(*(link for link in draft.free(Kind.UNIT) if any(figure.measured_in in link.units for figure in figures)))
     for link in draft.links:
         if link not in draft.used:
             raise Misfit("wrong_unit" if link.kind is Kind.UNIT else "", link)

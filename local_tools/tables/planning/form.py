@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind, signals
-from local_tools.tables.planning.draft import Draft, Misfit, is_kind
+from local_tools.tables.planning.draft import Draft, Misfit, is_column, is_kind
 from local_tools.tables.query import plan as p
 
 FIRMS = ("supplier", "customer", "maker", "name")
@@ -35,6 +35,11 @@ def _check_counting_words(draft: Draft, plan: p.Plan) -> None:
     shown = [attribute for cell in p.walk(plan.columns, p.Field) if (attribute := draft.view.at(cell))]
     for cue in (link for link in draft.links if link.kind in (Kind.AMOUNT, Kind.COUNT_OF, Kind.WHICH)):
         word = draft.after(cue, ())
+        noun = draft.after(cue, {Kind.VALUE})
+        if cue.kind is Kind.COUNT_OF and noun and is_column(noun, Role.NUMBER) and not draft.has(Kind.UNIT):
+            unit = noun.of.measured_in
+            sized = unit and unit.dimension in ("length", "mass", "area", "volume") and noun.of in draft.measures
+            draft.doubtful |= bool(sized) and not noun.names_it
         if not word or word.kind is not Kind.CLASSIFIER:
             continue
         if cue.kind is not Kind.WHICH:

@@ -76,6 +76,9 @@ def _check_anchored(draft: Draft, run: list[Link]) -> None:
     if signals(draft.said(run[0]), Kind.GRAIN) and is_kind(draft.before(run[0], ()), *INTRODUCING):
         if draft.before(run[0], ()).end == run[0].start:  # type: ignore[union-attr]
             raise Misfit  # "how many days" is not about the day shift
+    ranked = is_kind(draft.after(run[-1]), Kind.MOST, Kind.LEAST) and len(run) == 1
+    if ranked and signals(draft.said(run[0]), Kind.GRAIN) and not draft.said(run[0]).endswith("s"):
+        raise Misfit  # nor is "the day with the most"
     if any(not link.weak for link in run):
         return
     for beside in (draft.before(run[0], ()), draft.after(run[-1], {Kind.CLASSIFIER})):
