@@ -75,10 +75,12 @@ class Metrics:
     def _plain_count(self) -> Attribute | None:
         """Output under the name of its trade ("Baked", 织布米数), or as a bare "Actual" in a production log."""
         free = [c for c in self._additive if not c.is_a(*QUALIFIED, "input", "inspection", "usage")]
-        named = [c for c in free if c.is_a("process")] or [c for c in free if c.is_a("actual", "total")]
+        named = [c for c in free if c.is_a("process")] or [c for c in free if c.is_a("actual", "total", "complete")]
         if self.good:
             return self._only(named)
         if self._topics & {"output", "process"} or self.bad or self._find("target"):
+            if like := self.bad or self._find("target"):
+                named = [column for column in named if _same_unit(column, like)] or named
             if len(named) > 1:
                 # The other steps, such as rework, take only some of what the main one makes.
                 sums = self._sums(named)
@@ -134,6 +136,10 @@ class Metrics:
         if whole and passed and passed is not whole and not self.bad and _same_unit(whole, passed):
             lost = p.Arithmetic(whole.row, "-", passed.row)
             yield replace(_summed("bad", lost, whole.unit, name_from("defect" if self.good else "loss")), cost=0.2)
+        for done in (
+            c for c in self._additive if c is not self.output and c.is_a("complete") and not c.is_a(*QUALIFIED)
+        ):
+            yield replace(done, names=(name_from("output"),), cost=0.5)  # the same output, in another unit
         if self.output and not self.output.is_a("output"):
             yield replace(self.output, names=(*self.output.names, name_from("output")), cost=0.1)
         elif not self.output and self.good and whole and whole.column:

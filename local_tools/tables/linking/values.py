@@ -119,7 +119,12 @@ def _link(lattice: Lattice, match: Match, values: Values, attribute: Attribute) 
         and match.end - match.start == 2
     ):
         return None  # 平均一炉 is "per heat", not furnace 1
-    if said.isascii() and signals(lattice.pieces[match.start], Kind.ONE) and match.introduced and lattice.spans_of(Kind.AVERAGE, Kind.MOST):
+    if (
+        said.isascii()
+        and signals(lattice.pieces[match.start], Kind.ONE)
+        and match.introduced
+        and lattice.spans_of(Kind.AVERAGE, Kind.MOST)
+    ):
         return None  # nor is "a shift" crew A
     if (not telling and (missing or not literal)) or _is_reversed(lattice, match, names[chosen[0]]):
         return None

@@ -121,6 +121,7 @@ def _read(draft: Draft) -> Reading:
     stretched += [link for link in draft.links if link.partial and len(link.values) > 1] if stretched else []
     # A stand-in for one word is a fair reading; with a measure that no word names, or with another, it is a guess.
     draft.doubtful |= len(stretched) + guessed > 1 and bool(draft.view.date)
+    draft.doubtful |= any(link.partial and not link.literal and 0.88 < link.cost < 1.1 for link in draft.links)
     draft.doubtful |= draft.cost - passed_over / 2 > 2.3 + 0.2 * len(draft.links)
     return Reading(draft.cost, query, draft, None if kinds else analysis)
 
@@ -182,12 +183,18 @@ def _weigh_columns(draft: Draft) -> None:
     headers = {
         (link.start, link.end) for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.literal
     }
-    limits = {link.span for link in draft.question.links(draft.view) if link.kind is Kind.COLUMN and link.atoms & {"minimum", "maximum"} and link.of.column}
-    draft.cost += sum(0.3 * (cue.span in headers) + 0.45 * (cue.span in limits) for cue in draft.free(Kind.MOST, Kind.LEAST))
+    limits = {
+        link.span
+        for link in draft.question.links(draft.view)
+        if link.kind is Kind.COLUMN and link.atoms & {"minimum", "maximum"} and link.of.column
+    }
+    draft.cost += sum(
+        0.3 * (cue.span in headers) + 0.45 * (cue.span in limits) for cue in draft.free(Kind.MOST, Kind.LEAST)
+    )
     draft.cost += sum(
         0.5
         for link in draft.free(Kind.LOOSE)
-        if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type"}
+        if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type", "loss", "cost"}
     )
     draft.cost += sum(link.of.cost for link in draft.free(Kind.VALUE))
 

@@ -12,7 +12,7 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import name_of
-from local_tools.tables.planning.draft import Draft, Filter, Misfit
+from local_tools.tables.planning.draft import Draft, Filter, Misfit, is_column
 from local_tools.tables.planning.values import negated
 from local_tools.tables.query import plan as p
 
@@ -37,11 +37,13 @@ def date_of(draft: Draft) -> Attribute:
 
 def _choose_date(draft: Draft) -> Attribute:
     named = [link.of for link in draft.links if link.kind is Kind.COLUMN and link.of.role is Role.DATE]
+    compared = {cell for each in draft.filters if not each.link.period for cell in p.walk(each.condition, p.Field)}
+    named = [date for date in named if date.row not in compared]
     # A date of the master list that is asked for, of what a ranking picks, does not date the records.
     ranked = draft.view.date and draft.has(Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)
     if named and not (ranked and named[0].joined):
         return named[0]
-    dates = [attribute for attribute in draft.view.own if attribute.role is Role.DATE]
+    dates = [date for date in draft.view.own if date.role is Role.DATE and date.row not in compared]
     starts = [link.period.period.start for link in draft.links if link.period and link.period.period]
     coming = (draft.has(Kind.NEXT, Kind.OVERDUE) and not ranked) or any(
         start and start > today(draft) for start in starts
@@ -61,6 +63,7 @@ def _choose_date(draft: Draft) -> Attribute:
 def read_periods(draft: Draft) -> None:
     _read_overdue(draft)
     _read_clock(draft)
+    _read_dates_against_each_other(draft)
     wanted: list[Filter] = []
     for link in draft.take(Kind.PERIOD):
         assert link.period
@@ -79,6 +82,23 @@ def read_periods(draft: Draft) -> None:
         draft.alternatives.append(wanted)
     else:
         draft.filters += wanted
+
+
+def _read_dates_against_each_other(draft: Draft) -> None:
+    """ "Not shipped" is a blank date, and "shipped after the due date" compares two. Neither dates the period."""
+    for cue in draft.free(Kind.NONE, Kind.NOT, Kind.ABOVE, Kind.BELOW):
+        before, after = draft.before(cue), draft.after(cue)
+        if not after or not is_column(after, Role.DATE) or not after.of.column:
+            continue
+        if cue.kind in (Kind.NONE, Kind.NOT) and after.of.column.filled < draft.view.table.rows:
+            test: p.Condition = p.Filled(after.of.row, negated=True)
+        elif before and is_column(before, Role.DATE) and cue.hint == "date":
+            test = p.Compare(before.of.row, CLOCK_RELATIONS[cue.kind], after.of.row)
+            draft.use(before)
+        else:
+            continue
+        draft.use(cue, after)
+        draft.filters.append(Filter(test, cue, after.of))
 
 
 def _read_clock(draft: Draft) -> None:

@@ -83,8 +83,8 @@ def _named_measures(draft: Draft) -> list[Figure]:
         first = [link for link in first if link.of.is_a("restock") or not link.of.is_a("minimum", "stock")]
     if any(link.of.is_a("money") and link.of.needs for link in first):
         first = [link for link in first if not link.of.is_a("price")]
-    if any(link.of.is_a("attainment") for link in first):
-        first = [link for link in first if link.of.is_a("attainment") or not link.of.additive]
+    if any(link.of.is_a("attainment") and link.of.unit == "%" for link in first):
+        first = [link for link in first if not link.of.additive]
     rates = [link.of for link in first if link.of.unit == "%" and link.of.total]
     if len(rates) == 1 and not draft.has(Kind.AND):
         # "Inspection pass rate" names what the rate is made of, and asks only for the rate.

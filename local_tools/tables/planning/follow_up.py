@@ -134,6 +134,10 @@ class FollowUp:
         for text in self._with_old_scope(links, pointed=pointed):
             joined = understand(self.ctx, text)
             same_table = any(r.query.plans[0].table == self.focus.query.plans[0].table for r in joined.found.readings)
+            # The month of a log says nothing about a list of machines.
+            misdated = any(r.draft.has(Kind.PERIOD) and not r.draft.view.date for r in joined.found.readings[:1])
+            if misdated and not same_table and not any(link.period for link in links):
+                continue
             if joined.found.readings and (pointed or same_table or not readings):
                 return joined
         # "And the cost?" must not fall back on the whole plant's.

@@ -11,12 +11,12 @@ from local_tools.language.normalise import fold
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.planning.compose import Reading
 from local_tools.tables.planning.follow_up import exact_dates
-from local_tools.tables.planning.understand import understand
+from local_tools.tables.planning.understand import plain_readings
 from local_tools.tables.query import plan as p
 from local_tools.tables.saying.words import Words
 
 MOST_CHOICES = 4
-MOST_TRIES = 5
+MOST_TRIES = 4
 
 
 def ask_which(ctx: ToolContext, readings: Sequence[Reading]) -> Answer:
@@ -42,7 +42,7 @@ def _summary(words: Words, reading: Reading, *, with_table: bool) -> str:
 def _choice(ctx: ToolContext, reading: Reading, label: str, rivals: Sequence[Reading]) -> Choice | None:
     """The first rewording that can only be read this way."""
     for text, teaches in islice(_rewordings(reading, [rival for rival in rivals if rival is not reading]), MOST_TRIES):
-        found = understand(ctx, fold(text)).found.readings
+        found = plain_readings(ctx, fold(text))
         if len(found) == 1 and not found[0].draft.doubtful and _figures(found[0]) == _figures(reading):
             return Choice(label=label, ask=text, teaches=teaches)
     return None
