@@ -78,8 +78,8 @@ class Glossary:
 
     def _add(self, meaning: Meaning, entry: dict[str, str]) -> None:
         self._broader[meaning[-1]].update(entry.pop("is", "").replace(",", " ").split())
-        for key, senses in (("asked", self.asked), ("written", self.written)):
-            for word in filter(None, map(str.strip, entry.pop(key, "").split(","))):
+        for use, senses in (("asked", self.asked), ("written", self.written)):
+            for word in filter(None, map(str.strip, entry.pop(use, "").split(","))):
                 _extend(senses, pieces_of(word), meaning)
         for language, listed in entry.items():
             for word in filter(None, map(str.strip, listed.split(","))):

@@ -48,9 +48,9 @@ def propose(ctx: ToolContext, question: str) -> Proposal | None:
         understood = follow_up.resolve()
         # A follow-up that fails leaves the conversation where it was; a new question does not.
         kept = ctx.focus if follow_up.leans_back else {}
-    if not understood.found.readings or not understood.found.readings[0].draft.measures:
-        if hidden := withheld(understood.question):
-            return hidden
+    measured = understood.found.readings and understood.found.readings[0].draft.measures
+    if not measured and (hidden := withheld(understood.question)):
+        return hidden
     if not understood.found.readings:
         refusal = refuse(understood)
         return refusal and Proposal(refusal.outcome, refusal.fit, kept, refusal.unknown)

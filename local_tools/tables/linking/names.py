@@ -180,7 +180,8 @@ class NameIndex:
         if not any(atom in self._holders for word in lattice.all_words() for atom in word.atoms):
             return
         for start in range(len(lattice)):
-            waiting, seen = [_Walk(start, None, False, "", (), 0)], set()
+            waiting = [_Walk(start, None, False, "", (), 0)]
+            seen: set[tuple[object, ...]] = set()
             while waiting:
                 walk = waiting.pop()
                 for further in self._steps(walk, lattice, glue):

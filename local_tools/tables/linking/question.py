@@ -149,6 +149,7 @@ class Question:
                 and any(0 <= link.start - end <= 1 for end in ranks)
                 and link.end - link.start <= 3
                 and not lattice.pieces[link.start].isascii()
+                and link.period
                 and (link.period.problem or lattice.pieces[link.start] in read_words("zh/grammar")["patterns"]["far"])
             )
         ]

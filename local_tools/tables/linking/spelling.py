@@ -122,8 +122,8 @@ class Speller:
     def _mend_by_sound(self, lattice: Lattice, at: int) -> None:
         if at and any("code" in word.atoms for word in lattice.words[at - 1]):
             # After 三号 comes a thing of the plant's, so one character is enough to go on.
-            for (meant,) in self._things_by_sound.get(_sound(lattice.pieces[at : at + 1]), ()):
-                lattice.add(Word(at, at + 1, (literal(meant),), SLIP_COST))
+            for (thing,) in self._things_by_sound.get(_sound(lattice.pieces[at : at + 1]), ()):
+                lattice.add(Word(at, at + 1, (literal(thing),), SLIP_COST))
         for start, end in lattice.spans():
             pieces = lattice.pieces[start:end]
             if start <= at < end and 1 < len(pieces) <= LONGEST_HOMOPHONE and not glossary().senses(pieces):

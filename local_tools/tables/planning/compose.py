@@ -340,12 +340,11 @@ def _wants_latest(draft: Draft) -> bool:
     summed_up = draft.has(Kind.AVERAGE, Kind.MOST, Kind.LEAST, Kind.SUM, Kind.TIMES) or draft.thresholds
     one_record = any(each.attribute and draft.view.is_unique(each.attribute) for each in draft.filters)
     timely = any(subject.is_time for subject in draft.subjects)
-    if draft.view.date and readings and not (in_period or summed_up or one_record or timely):
-        if draft.has(Kind.NOW) or all(subject.role != "bare" for subject in draft.subjects):
-            return draft.has(Kind.NOW) or (
-                draft.has(Kind.VALUE) and not draft.subjects and draft.pick([(True, 0.0), (False, 0.1)])
-            )
-    return False
+    if not (draft.view.date and readings) or in_period or summed_up or one_record or timely:
+        return False
+    return draft.has(Kind.NOW) or (
+        draft.has(Kind.VALUE) and not draft.subjects and draft.pick([(True, 0.0), (False, 0.1)])
+    )
 
 
 def _check_all_used(draft: Draft) -> None:

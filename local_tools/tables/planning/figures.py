@@ -88,7 +88,8 @@ def _named_measures(draft: Draft) -> list[Figure]:
     rates = [link.of for link in first if link.of.unit == "%" and link.of.total]
     if len(rates) == 1 and not draft.has(Kind.AND):
         # "Inspection pass rate" names what the rate is made of, and asks only for the rate.
-        first = [link for link in first if link.of in rates or link.of.row not in p.walk(rates[0].total, p.Field)]
+        parts: list[p.Expression] = list(p.walk(rates[0].total, p.Field))
+        first = [link for link in first if link.of in rates or link.of.row not in parts]
     joining = (
         Kind.AND,
         Kind.VERSUS,
@@ -155,22 +156,20 @@ def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
     ranks = [link for link in draft.links if link.kind in (Kind.MOST, Kind.LEAST, Kind.MORE, Kind.FEWER)]
     hints = [cue.hint for cue in asking + ranks if cue.hint and cue.hint not in ("best", "worst")]
     units = draft.free(Kind.UNIT)
-    if (counting and not hints and not units and not draft.has(Kind.AVERAGE, Kind.SUM)) or (
-        counting and draft.thresholds
-    ):
-        if _counts_records(draft, asking):
-            # A list has each of its things once, so counting one of them is seldom the question.
-            draft.doubtful = any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
-            draft.cost += draft.doubtful
-            return Figure(None)
+    only_counts = not (hints or units or draft.has(Kind.AVERAGE, Kind.SUM))
+    if counting and (only_counts or draft.thresholds) and _counts_records(draft, asking):
+        # A list has each of its things once, so counting one of them is seldom the question.
+        draft.doubtful = any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
+        draft.cost += draft.doubtful
+        return Figure(None)
     if draft.tested and not hints:
         return Figure(draft.tested[0].of)
     if not hints and not units and any(_ranks_records(draft, cue) for cue in ranks):
         return Figure(None)
     if counting and not units and not hints:
-        if not any(a.counts_things and is_quantity(a) for a in draft.view.own) or _counts_records(draft, asking):
-            if not draft.has(Kind.COUNTED_IN):
-                return _records(draft)
+        has_pieces = any(a.counts_things and is_quantity(a) for a in draft.view.own)
+        if (not has_pieces or _counts_records(draft, asking)) and not draft.has(Kind.COUNTED_IN):
+            return _records(draft)
         return Figure(unnamed_measure(draft, hints, units, things=True))
     events = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE) and draft.said(link).endswith("s")]
     events = [

@@ -46,10 +46,10 @@ def _check_counting_words(draft: Draft, plan: p.Plan) -> None:
             timed = any(measure.is_a("duration", "money", "energy") for measure in draft.measures)
             if timed and not cue.hint and not draft.has(Kind.UNIT) and not draft.thresholds:
                 raise Misfit
-        elif word.hint == "supplier" and not any(a.role is Role.LABEL and a.is_a(*FIRMS) for a in shown):
-            draft.doubtful = True
-        elif is_kind(draft.after(word, ()), Kind.LOOSE) and not any(a.is_a(*THINGS) for a in shown):
-            draft.doubtful = True
+        else:
+            no_firm = word.hint == "supplier" and not any(a.role is Role.LABEL and a.is_a(*FIRMS) for a in shown)
+            no_thing = is_kind(draft.after(word, ()), Kind.LOOSE) and not any(a.is_a(*THINGS) for a in shown)
+            draft.doubtful |= no_firm or no_thing
 
 
 def _shows_a_number(draft: Draft, plan: p.Plan) -> bool:

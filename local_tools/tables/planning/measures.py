@@ -161,11 +161,10 @@ def check_measures(draft: Draft) -> None:
         if cue.kind is Kind.AMOUNT and cue.hint and not any(fits_hint(measure, cue.hint) for measure in given):
             raise Misfit("no_measure")
     counted = (draft.after(cue, ()) for cue in draft.links if cue.kind is Kind.COUNT_OF)
-    if any(noun and noun.kind is Kind.LOOSE and "goods" in noun.atoms for noun in counted) and draft.measures:
-        if not any(
-            measure.counts_things or measure.is_a("output", "input", "weight", "stock") for measure in draft.measures
-        ):
-            raise Misfit("no_measure")
+    asks_for_goods = any(noun and noun.kind is Kind.LOOSE and "goods" in noun.atoms for noun in counted)
+    gives_goods = any(each.counts_things or each.is_a("output", "input", "weight", "stock") for each in draft.measures)
+    if asks_for_goods and draft.measures and not gives_goods:
+        raise Misfit("no_measure")
     if "sensor" in draft.atoms(Kind.LOOSE) and not draft.has(Kind.ANALYSE, Kind.UNUSUAL, Kind.CONTROL):
         raise Misfit  # only an analysis takes "sensor data" to mean all the readings
     if "rate" in draft.atoms(Kind.TOPIC) and not any(measure.unit == "%" for measure in given):

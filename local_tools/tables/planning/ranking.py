@@ -25,7 +25,8 @@ def read_places(draft: Draft) -> tuple[int, int]:
         value, before, after = number.figure.value, draft.before(number, ()), draft.after(number, ())
         led = is_kind(before, *RANKING, Kind.WHICH, Kind.LATEST, Kind.EARLIEST, Kind.NEXT, Kind.THAT, Kind.SORT)
         leads = is_kind(after, *RANKING, Kind.CLASSIFIER, Kind.LATEST, Kind.MORE, Kind.FEWER) or (
-            is_column(after, Role.LABEL)
+            after is not None
+            and is_column(after, Role.LABEL)
             and draft.said(number).isascii()
             and draft.said(after).endswith("s")
             and not is_column(before, Role.LABEL)

@@ -37,8 +37,8 @@ def _on_one_date(draft: Draft, plan: p.Plan) -> p.Plan:
         or not date
         or date.joined
         or listed_once
-        or any(key.of == p.Bucket(date.row, "day") for key in plan.keys)
-    ):  # type: ignore[arg-type]
+        or any(key.of == p.Bucket(date.row, "day") for key in plan.keys)  # type: ignore[arg-type]
+    ):
         return plan
     if any(isinstance(key.of, p.Bucket) for key in plan.keys) and not (date.column and date.column.grain == "month"):
         raise Misfit("level_over_time", attribute=levels[0])

@@ -117,7 +117,8 @@ def _sequences(
     for at in reversed(range(size)):
         ahead[at] = min((link.cost + ahead[link.end] for link in starting[at]), default=math.inf)
     runs = {(link.start, link.end, link.of) for link in links if link.kind is Kind.COLUMN}
-    order, seen = count(), set()
+    order = count()
+    seen: set[tuple[int, tuple[Link, ...]]] = set()
     start = sum(link.cost for link in given)
     waiting: list[tuple[float, int, float, float, int, tuple[Link, ...]]] = [(ahead[0], 0, start, 0, 0, ())]
     while waiting and waiting[0][0] < math.inf and len(seen) < 20_000:

@@ -225,7 +225,7 @@ def figure_shape(draft: Draft) -> p.Plan:
     draft.take(*FUNCTIONS)
     if any(subject.role == "one" for subject in subjects) or (functions and not all(f.measure for f in figures)):
         raise Misfit
-    outputs = [figure.over_rows(draft, function) for function in functions or [None] for figure in figures]
+    outputs = [figure.over_rows(draft, function) for function in [*functions] or (None,) for figure in figures]
     plan = plan_of(draft, keys_of(draft, subjects), outputs)
     by_kind = len(subjects) == 1 and subjects[0].attribute and not draft.view.is_place(subjects[0].attribute)
     return (
@@ -249,10 +249,10 @@ def _divisors(
     draft: Draft, subjects: list[Subject], figures: list[Figure], functions: list[p.Function]
 ) -> list[Subject]:
     """The groups that an average is taken over: "per shift", as against "by shift"."""
-    if len(figures) != 1 or len(functions) > 1 or (figures[0].measure and not figures[0].measure.additive):
-        if all(subject.role != "one" for subject in subjects) or not functions or functions[0] == "avg":
-            subjects[:] = [subject for subject in subjects if subject.role != "one"]
-            return []
+    no_one_total = len(figures) != 1 or len(functions) > 1 or (figures[0].measure and not figures[0].measure.additive)
+    if no_one_total and (all(subject.role != "one" for subject in subjects) or not functions or functions[0] == "avg"):
+        subjects[:] = [subject for subject in subjects if subject.role != "one"]
+        return []
     averages = draft.free(Kind.AVERAGE)
     found = []
     for subject in subjects:
@@ -355,7 +355,7 @@ def none_shape(draft: Draft) -> p.Plan:
     else:
         cell = subject.of
         kept = [e for e in draft.filters if e.attribute and e.attribute.is_a("line", "department", "machine")]
-    among = [replace(e.condition, of=cell) for e in draft.filters if join and e.attribute is subject.attribute]  # type: ignore[call-arg]
+    among = [replace(e.condition, of=cell) for e in draft.filters if join and e.attribute is subject.attribute]  # type: ignore[arg-type]
     recorded = p.Plan(view.table.key, draft.where, (subject.output,))
     where = (*(each.condition for each in kept), *among, p.Among(cell, recorded, negated=True))
     table = join.master if join else view.table.key

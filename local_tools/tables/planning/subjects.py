@@ -60,20 +60,21 @@ def _join_compound_nouns(draft: Draft) -> None:
             if label.atoms & draft.view.titles:
                 draft.use(label)
                 draft.cost += 0.15
-        elif following and following.start == label.end and is_kind(draft.before(label), Kind.COUNT_OF):
-            if following.kind is Kind.TOPIC or is_column(following, Role.LABEL):
-                draft.use(label)  # "how many customer complaints" counts the complaints
-                draft.modifiers.add(label)
+        elif (
+            following
+            and following.start == label.end
+            and is_kind(draft.before(label), Kind.COUNT_OF)
+            and (following.kind is Kind.TOPIC or is_column(following, Role.LABEL))
+        ):
+            draft.use(label)  # "how many customer complaints" counts the complaints
+            draft.modifiers.add(label)
     labels = draft.columns(Role.LABEL)
     for first, second in itertools.pairwise(labels):
-        if (
-            first.end == second.start
-            and second.start not in draft.question.lattice.pauses
-            and first.of is not second.of
-        ):
-            if draft.view.key_to(second.of) is first.of or (second.of.is_a("type") and first.of in draft.view.identity):
-                draft.use(first)
-                draft.modifiers.add(first)
+        if first.end != second.start or second.start in draft.question.lattice.pauses or first.of is second.of:
+            continue
+        if draft.view.key_to(second.of) is first.of or (second.of.is_a("type") and first.of in draft.view.identity):
+            draft.use(first)
+            draft.modifiers.add(first)
 
 
 def _is_numeric_key(draft: Draft, link: Link) -> bool:
@@ -172,9 +173,9 @@ def _read_named(draft: Draft, link: Link) -> None:
         subject = Subject(link.of.row, draft.label(link.of), role, link, link.of)  # type: ignore[arg-type]
     if role == "counted" and counts_goods(draft, link):
         raise Misfit
-    if role == "counted" and marker and marker.kind is Kind.AMOUNT and link.attribute and marker.end == link.start:
-        if any(figure.of.additive for figure in draft.columns(Role.NUMBER)):
-            raise Misfit  # 投了多少电芯 asks for the figure
+    amount_of = marker and marker.kind is Kind.AMOUNT and link.attribute and marker.end == link.start
+    if role == "counted" and amount_of and any(figure.of.additive for figure in draft.columns(Role.NUMBER)):
+        raise Misfit  # 投了多少电芯 asks for the figure
     counting_word = any(
         span == link.span and units[0].dimension == "count" for span, units in draft.question.lattice.units
     )
@@ -288,10 +289,11 @@ def _read_question_word(draft: Draft, cue: Link) -> None:
         return
     for subject in draft.subjects:
         named = subject.attribute
-        if named and (named.role is Role.TIME if hint == "time" else named.is_a(*ANSWERS[hint])):
-            if subject.role == "bare" and (hint != "location" or named.is_a("location")):
-                subject.role = "asked"
-                return
+        if not named or not (named.role is Role.TIME if hint == "time" else named.is_a(*ANSWERS[hint])):
+            continue
+        if subject.role == "bare" and (hint != "location" or named.is_a("location")):
+            subject.role = "asked"
+            return
     answer = draft.pick([(a, 0.3 * a.is_a("end")) for a in draft.view.of_role(Role.TIME)]) if hint == "time" else None
     answer = answer or _answering(draft, hint)
     draft.cost += 1.0 * (

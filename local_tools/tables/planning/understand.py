@@ -46,7 +46,8 @@ def prepared(ctx: ToolContext, text: str) -> str:
     """The question folded, in the plant's own words, and with parted verbs made whole."""
     plant, _ = plant_of(ctx)
     text = _in_taught_words(fold(text), ctx.library.teachings.words(), plant)
-    text = re.sub(*read_words("en/grammar")["patterns"]["stranded"], text)
+    stranded, reordered = read_words("en/grammar")["patterns"]["stranded"]
+    text = re.sub(stranded, reordered, text)
 
     def whole(found: re.Match[str]) -> str:
         verb, between, rest = found.groups()

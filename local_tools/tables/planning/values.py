@@ -73,9 +73,9 @@ def _runs(draft: Draft, attribute: Attribute) -> list[list[Link]]:
 
 def _check_anchored(draft: Draft, run: list[Link]) -> None:
     """A bare "3" or "B" is a value only beside its column, another value, or its kind of machine."""
-    if signals(draft.said(run[0]), Kind.GRAIN) and is_kind(draft.before(run[0], ()), *INTRODUCING):
-        if draft.before(run[0], ()).end == run[0].start:  # type: ignore[union-attr]
-            raise Misfit  # "how many days" is not about the day shift
+    lead = draft.before(run[0], ())
+    if lead and lead.end == run[0].start and is_kind(lead, *INTRODUCING) and signals(draft.said(run[0]), Kind.GRAIN):
+        raise Misfit  # "how many days" is not about the day shift
     ranked = is_kind(draft.after(run[-1]), Kind.MOST, Kind.LEAST) and len(run) == 1
     if ranked and signals(draft.said(run[0]), Kind.GRAIN) and not draft.said(run[0]).endswith("s"):
         raise Misfit  # nor is "the day with the most"
@@ -128,7 +128,7 @@ def read_yes_or_no(draft: Draft) -> None:
         values = link.of.column.values if link.of.column else ()
         yes = tuple(value for value in values if "yes" in name_of(str(value)).concepts or value in ("Y", "y"))
         before = draft.before(link)
-        if yes and len(values) <= 2 and not is_kind(before, *INTRODUCING) and len(draft.free(Kind.COLUMN)) > 1:
-            if not is_column(before, Role.LABEL) or not draft.has(Kind.AND):
-                draft.use(link)
-                draft.filters.append(Filter(p.OneOf(link.of.row, yes, negated(draft, link, link)), link, link.of))
+        asked_for = is_kind(before, *INTRODUCING) or (is_column(before, Role.LABEL) and draft.has(Kind.AND))
+        if yes and len(values) <= 2 and not asked_for and len(draft.free(Kind.COLUMN)) > 1:
+            draft.use(link)
+            draft.filters.append(Filter(p.OneOf(link.of.row, yes, negated(draft, link, link)), link, link.of))

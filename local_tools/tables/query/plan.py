@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeVar
@@ -194,9 +194,7 @@ def ratio_of_sums(top: Expression, bottom: Expression) -> Expression:
     return Arithmetic(Aggregate("sum", top, (Filled(bottom),)), "/", Aggregate("sum", bottom, (Filled(top),)))
 
 
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def as_json(node: Query | Plan | Period) -> Json:
