@@ -182,6 +182,8 @@ class Metrics:
             ]
             total, row = p.ratio_of_sums(done.row, target.row), _over(done.row, target.row)
             named = [replace(name, parts=name.parts + name_from("target", "rate").parts) for name in done.names]
+            if done.is_a("complete"):
+                named = []  # 完成 also means attainment, so the column's own name would ask for the rate
             names = (
                 *(name_from(*way) for way in ways),
                 *(replace(name, parts=tuple(map(_optional, name.parts))) for name in named),

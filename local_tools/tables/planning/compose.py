@@ -196,6 +196,9 @@ def _weigh_columns(draft: Draft) -> None:
         for link in draft.free(Kind.LOOSE)
         if (link.start, link.end) in headers and link.atoms & {"code", "name", "product", "type", "loss", "cost"}
     )
+    # In 用了多少张板 the boards are a figure of their own, where a column has them.
+    figures = {link.span for link in draft.question.links(draft.view) if is_column(link, Role.NUMBER)}
+    draft.cost += sum(0.6 for link in draft.free(Kind.COUNTED_IN) if link.span in figures)
     draft.cost += sum(link.of.cost for link in draft.free(Kind.VALUE))
 
 

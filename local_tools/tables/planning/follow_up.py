@@ -136,7 +136,12 @@ class FollowUp:
             same_table = any(r.query.plans[0].table == self.focus.query.plans[0].table for r in joined.found.readings)
             # The month of a log says nothing about a list of machines.
             misdated = any(r.draft.has(Kind.PERIOD) and not r.draft.view.date for r in joined.found.readings[:1])
-            if misdated and not same_table and not any(link.period for link in links):
+            on_list = any(
+                each.link.period and each.attribute and each.attribute.joined
+                for reading in joined.found.readings[:1]
+                for each in reading.draft.filters
+            )
+            if (on_list or (misdated and not same_table)) and not any(link.period for link in links):
                 continue
             if joined.found.readings and (pointed or same_table or not readings):
                 return joined

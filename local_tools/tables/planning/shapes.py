@@ -55,7 +55,7 @@ def _holds_of_groups(draft: Draft, threshold: Threshold, grouped: bool) -> bool:
         if not grouped:
             raise Misfit
         return True
-    averaged = [link for link in draft.tested if is_kind(draft.before(link), Kind.AVERAGE)]
+    averaged = [link for link in draft.links if link in draft.tested and is_kind(draft.before(link), Kind.AVERAGE)]
     if grouped and averaged and not threshold.measure.total:
         draft.take(Kind.AVERAGE)
         return True
