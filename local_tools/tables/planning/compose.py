@@ -245,6 +245,7 @@ def _pass_over_counts(draft: Draft) -> None:
 def _check_reference(draft: Draft) -> None:
     """ "It" and "that one" need something to refer to."""
     opening = draft.links[0].kind in (Kind.AND, Kind.ONLY) or draft.has(Kind.AGAIN) if draft.links else True
+    opening = opening or (draft.links[0].kind is Kind.THAT and draft.said(draft.links[0]).isascii())  # "same for"
     if opening and not draft.has(Kind.COLUMN, Kind.TOPIC, Kind.AMOUNT, Kind.COUNT_OF, Kind.WHICH, Kind.LOOSE):
         raise Misfit("no_measure")
     for that in () if draft.has(*RANKING, Kind.LATEST) else draft.free(Kind.THAT):
@@ -268,9 +269,10 @@ def _check_reference(draft: Draft) -> None:
     anything = draft.has(Kind.VALUE, *RANKING, Kind.LATEST) or draft.thresholds
     for link in () if anything else draft.free(Kind.IT, Kind.THAT):
         following = draft.after(link, ())
+        stands_alone = not following or (link.hint == "piece" and following.start > link.end)  # "how many of those"
         if (
             link.kind is Kind.IT
-            or (not following and draft.said(link).isascii())
+            or (stands_alone and draft.said(link).isascii())
             or (
                 following
                 and (following.hint in ("machine", "record") or "machine" in following.atoms)

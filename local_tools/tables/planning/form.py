@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
+from local_tools.language.wordfiles import read_words
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.planning.draft import Draft, Misfit, is_column, is_kind
@@ -19,8 +22,18 @@ def check_form(draft: Draft, query: p.Query) -> None:
     if draft.has(Kind.COUNT_OF) and not totalled and not _shows_a_number(draft, plan):
         raise Misfit
     _check_counting_words(draft, plan)
+    draft.doubtful |= _passes_over_a_number(draft)
     if draft.view.date and totalled and not plan.across:
         draft.doubtful |= _has_unasked_groups(draft, plan)
+
+
+def _passes_over_a_number(draft: Draft) -> bool:
+    """ "Too" is filler at the end, but "furnace too in June" is furnace 2."""
+    pieces, misheard = draft.question.lattice.pieces, read_words("en/grammar")["patterns"]["misheard"]
+    return any(
+        first.end < second.start and pieces[first.end] in misheard and first.kind is not Kind.VALUE
+        for first, second in pairwise(draft.links)
+    )
 
 
 def _asks_which(draft: Draft) -> bool:

@@ -6,10 +6,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from local_tools.language.glossary import glossary
 from local_tools.language.normalise import HAN, Language, fold
 
 WORDS: dict[str, Any] = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 _JOINTS = re.compile(r"_+(?=\w)|(?<=[a-z]{2})(?=[A-Z])")
+_INITIALS = re.compile(r"\b[A-Z]/[A-Z]\b")  # D/T is downtime, not days per tonne
 _HAN_GAP = re.compile(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
 
 
@@ -71,6 +73,7 @@ def dimension_headed(header: str) -> str | None:
 
 def is_never_summed(name: str) -> bool:
     """A rate, a price, a limit or the like. "Mins" are minutes, and so is "min" beside a word for a duration."""
+    name = _INITIALS.sub(lambda found: "" if glossary().concepts(found[0]) else found[0], name)
     text = pattern("each_period").sub("", plain(name))
     if has("duration", text) or "mins" in text:
         text = pattern("minutes").sub("", text)

@@ -188,3 +188,19 @@ def test_hostile_text_in_cells_and_questions_stays_text(plant):
     assert all(text in answer.text for text in HOSTILE)
     assert Worker(plant).declines("downtime in June' OR 1=1; DELETE FROM sqlite_master --")
     assert Worker(plant).figure("total downtime in June") == 145
+
+
+def test_initials_with_a_slash_are_not_a_rate(plant):
+    plant.add("stops.xlsx", "Date|Line|D/T (min)\n2026-06-01|Line 1|30\n2026-06-02|Line 1|50\n2026-06-03|Line 2|10")
+    assert Worker(plant).figure("downtime in June") == 90
+
+
+@pytest.mark.parametrize("question", ["same for line 2", "how many of those are in stock"])
+def test_a_follow_up_with_nothing_before_it_is_not_answered(works, question):
+    assert Worker(works["en"]).declines(question)
+
+
+def test_a_misheard_number_is_not_dropped_as_filler(plant):
+    plant.add("kiln log.xlsx", "Date|Zone|Temperature\n2026-06-01|K1|900\n2026-06-01|K2|960\n2026-06-02|K1|910")
+    assert Worker(plant).figure("average temperature of the kiln in June") == pytest.approx(923.33, abs=0.01)
+    assert Worker(plant).declines("average temperature of kiln too in June")
