@@ -13,7 +13,7 @@ from local_tools.documents.finding.ranking import Candidate
 from local_tools.documents.finding.scope import Presence
 from local_tools.documents.finding.search import Search
 
-SURE, PLAUSIBLE = 0.74, 0.2
+SURE, PLAUSIBLE = 0.6, 0.2
 BIAS = -4.9
 WEIGHTS = {
     "cover": 2.4,  # the question's terms that the quotation accounts for
@@ -21,7 +21,7 @@ WEIGHTS = {
     "lead": 3.2,  # how far it stands out from passages elsewhere
     "settled": 2.2,  # the question says which machine
     "defines": 0.8,
-    "foreign": 0.45,  # across languages, fewer words can be accounted for
+    "foreign": 0.9,  # across languages, fewer words can be accounted for
     "gap": -3.2,  # a part or a property that was asked about is not in it
     "absent": -2.6,  # nor anywhere in the document
     "no_property": -0.6,
