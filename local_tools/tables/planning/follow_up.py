@@ -161,7 +161,7 @@ class FollowUp:
         return said
 
     def _narrowed(self) -> str | None:
-        """The earlier question with another line, period or grouping: "what about April?"."""
+        """The earlier question with another line, period or grouping."""
         view = self.question.plant.views.get(self.focus.query.plans[0].table)
         for links in link_sequences(self.question, view) if view else ():
             grouping = any(link.kind in GROUPING for link in links)
