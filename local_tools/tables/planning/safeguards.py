@@ -40,13 +40,12 @@ def _on_one_date(draft: Draft, plan: p.Plan) -> p.Plan:
         or any(key.of == p.Bucket(date.row, "day") for key in plan.keys)  # type: ignore[arg-type]
     ):
         return plan
-    if any(isinstance(key.of, p.Bucket) for key in plan.keys) and not (date.column and date.column.grain == "month"):
-        raise Misfit("level_over_time", attribute=levels[0])
-    if any(isinstance(key.of, p.Bucket) for key in plan.keys):
+    over_time = any(isinstance(key.of, p.Bucket) for key in plan.keys)
+    if over_time and date.column and date.column.grain == "month":
         return plan
-    last = p.Plan(plan.table, draft.where, outputs=(p.Output("", p.Aggregate("max", date.row)),))
-    if draft.alternatives:
+    if over_time or draft.alternatives:
         raise Misfit("level_over_time", attribute=levels[0])
+    last = p.Plan(plan.table, draft.where, outputs=(p.Output("", p.Aggregate("max", date.row)),))
     return replace(plan, where=(*plan.where, p.Compare(date.row, "=", p.Nested(last))))
 
 
