@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from itertools import chain, islice, zip_longest
 
@@ -23,7 +24,7 @@ from local_tools.tables.planning.understand import plant_of, prepared, understan
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.combine import run_query
 from local_tools.tables.query.run import NoResult, Runner
-from local_tools.tables.saying.asking_back import ask_which
+from local_tools.tables.saying.asking_back import CHOSEN, ask_which, chosen
 from local_tools.tables.saying.refusal import refuse, withheld
 from local_tools.tables.saying.words import Words
 
@@ -38,6 +39,9 @@ LONGEST_QUESTION = 80  # words, or Chinese characters
 
 
 def propose(ctx: ToolContext, question: str) -> Proposal | None:
+    question, _, choice = question.partition(CHOSEN)
+    if choice:
+        ctx = replace(ctx, focus={}, language=language_of(question, ctx.language))
     if len(pieces_of(fold(question[:2000]))) > LONGEST_QUESTION or not plant_of(ctx)[0].views:
         return None
     focus = Focus.model_validate(ctx.focus) if ctx.focus else None
@@ -55,9 +59,10 @@ def propose(ctx: ToolContext, question: str) -> Proposal | None:
         refusal = refuse(understood)
         return refusal and Proposal(refusal.outcome, refusal.fit, kept, refusal.unknown)
     readings = distinct_readings(ctx, understood.found.readings)
-    best = readings[0]
-    if len(readings) > 1 or best.draft.doubtful:
-        return Proposal(ask_which(ctx, readings), min(_fit(best), 0.85), kept)
+    sure = len(readings) == 1 and not readings[0].draft.doubtful
+    best = chosen(readings, choice) if choice else readings[0] if sure else None
+    if not best:
+        return Proposal(ask_which(readings), min(_fit(readings[0]), 0.85), kept)
     focus = focus_of(best)
     arguments = {"query": p.as_json(best.query)}
     if not best.analysis:

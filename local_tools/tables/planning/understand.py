@@ -16,7 +16,6 @@ from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.question import Question
 from local_tools.tables.linking.spelling import Speller
 from local_tools.tables.linking.view import Plant
-from local_tools.tables.planning.compose import Reading
 from local_tools.tables.planning.compound import compound_readings
 from local_tools.tables.planning.search import Found, rivals, search, unaccounted
 from local_tools.tables.query.run import Runner
@@ -105,13 +104,6 @@ def understand(ctx: ToolContext, text: str, anchor: Period | None = None) -> Und
         if question.mend(strays.union(slips)):
             found = _search(question)
     return Understood(question, found)
-
-
-def plain_readings(ctx: ToolContext, text: str) -> list[Reading]:
-    """The readings that need no mending and no second question, which are quick to find."""
-    question = Question(text, *plant_of(ctx), ctx)
-    question.link()
-    return search(question).readings
 
 
 def _search(question: Question) -> Found:

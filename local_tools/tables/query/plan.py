@@ -166,17 +166,26 @@ class Query:
     order: Literal["most", "least"] | None = None  # keeps only that end of the combined figures
 
 
-def walk(node: object, kind: type[Node], *, nested: bool = False) -> Iterator[Node]:
-    """Each part of that kind, leaving out the plans within a plan unless they are `nested`."""
-    if isinstance(node, kind):
-        yield node
-    if isinstance(node, tuple):
-        parts = list(node)
-    else:
-        parts = [getattr(node, field.name) for field in fields(node)] if is_dataclass(node) else []
-    for part in parts:
-        if nested or not (isinstance(node, Among | Nested) and isinstance(part, Plan)):
-            yield from walk(part, kind, nested=nested)
+def walk(node: object, kind: type[Node]) -> Iterator[Node]:
+    """Each part of that kind, leaving out the plans within a plan."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, kind):
+            yield node
+        if isinstance(node, tuple):
+            waiting += reversed(node)
+        else:
+            waiting += [getattr(node, name) for name in _parts_of(type(node))]  # type: ignore[arg-type]
+
+
+@cache
+def _parts_of(kind: type) -> tuple[str, ...]:
+    """The fields that can hold other parts, the last first."""
+    if not is_dataclass(kind) or kind in (Field, Constant, Period):
+        return ()
+    plain = {"str", "str | None", "bool", "tuple[str | int, ...]", "Plan"}
+    return tuple(field.name for field in reversed(fields(kind)) if field.type not in plain)
 
 
 def restricted(expression: Expression, conditions: tuple[Condition, ...]) -> Expression:
