@@ -5,6 +5,7 @@ from __future__ import annotations
 import locale
 import tomllib
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -108,9 +109,13 @@ def change(home: Path, values: Json) -> Settings:
     """Save these dotted settings, all or none. `None` restores a default."""
     import tomlkit
 
+    from local_tools.library.atomic import replace_file
+
     values = dotted(values)
     if unknown := values.keys() - dict(declared()).keys():
-        raise BadSettings(f"There is no setting named {min(unknown)[:80]}.")
+        name = min(unknown)[:80]
+        hint = "".join(f" Did you mean {near}?" for near in get_close_matches(name, dict(declared()), n=1))
+        raise BadSettings(f"There is no setting named {name}.{hint}")
     saved = dotted(_read(home / FILE_NAME)) if (home / FILE_NAME).exists() else {}
     nested: Json = {}
     for name, value in (saved | values).items():
@@ -118,9 +123,7 @@ def change(home: Path, values: Json) -> Settings:
         if value is not None:
             (nested.setdefault(section, {}) if section else nested)[key] = value
     settings = _checked(Settings, nested, home / FILE_NAME)
-    draft = home / f"draft-{FILE_NAME}"
-    draft.write_text(tomlkit.dumps(settings.model_dump(mode="json", exclude_defaults=True)), encoding="utf-8")
-    draft.replace(home / FILE_NAME)
+    replace_file(home / FILE_NAME, tomlkit.dumps(settings.model_dump(mode="json", exclude_defaults=True)).encode())
     return settings
 
 
@@ -132,7 +135,7 @@ def _read(path: Path) -> Json:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
-        raise BadSettings(f"{path.name} cannot be read as TOML in UTF-8: {error}") from None
+        raise BadSettings(f"{path} cannot be read as TOML in UTF-8: {error}") from None
 
 
 def _checked(model: type[Model], values: Json, path: Path) -> Model:

@@ -84,7 +84,7 @@ class Assistant:
         models = self.library.models
         return Allowance(self.settings.limits.question_seconds, lambda: self.warming.is_set() or models.loading)
 
-    def ask(self, question: str, enquiry: Enquiry) -> Answered:
+    def ask(self, question: str, enquiry: Enquiry, *, pinned: bool = False) -> Answered:
         most = self.settings.limits.question_characters
         if len(question) > most:
             language = language_of(question[:most], enquiry.language)
@@ -100,7 +100,10 @@ class Assistant:
             # Whoever used the station before is someone else.
             return (turn for turn in reversed(recent) if topic in turn.memory.question.casefold())
 
-        reading = read(self.context(enquiry), question.strip(), last, search, profile)
+        if pinned and (focus := dict(self.history.pinned(enquiry.viewer)).get(question)) is not None:
+            reading = Reading(question, focus)
+        else:
+            reading = read(self.context(enquiry), question.strip(), last, search, profile)
         answer, memory, unanswered = self.reach.settle(
             "" if reading.reply else reading.question,
             self.context(enquiry),

@@ -120,6 +120,11 @@ class History:
             later = turn.at
         return recent
 
+    def last_asked(self) -> float:
+        """What the clock showed at anyone's last turn."""
+        row = self._people.db.execute("select at from turns order by id desc limit 1").fetchone()
+        return float(row[0]) if row else 0.0
+
     def erase(self, viewer: Viewer) -> None:
         with self._people.transaction() as db:
             db.execute("delete from turns where owner = ?", [viewer.owner])

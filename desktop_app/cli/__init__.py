@@ -63,6 +63,7 @@ def linehand(ctx: click.Context, home: Path | None, sample: bool, kiosk: bool, v
 def main() -> None:
     # A question's thread then waits less for one that is importing a model's library.
     sys.setswitchinterval(0.001)
+    logging.raiseExceptions = False  # on a full disk, each line of the log would print a traceback
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="replace")
     try:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -39,8 +39,10 @@ class Declined(click.ClickException):
 def plain_errors() -> Iterator[None]:
     try:
         yield
-    except (Refused, LibraryError, OSError) as error:
+    except (Refused, LibraryError) as error:
         raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
     except ValidationError as error:
         raise click.UsageError(first_problem(error)) from None
 
@@ -49,16 +51,29 @@ def plain_errors() -> Iterator[None]:
 def console(options: Options, *, approve_all: bool = False) -> Iterator[Console]:
     inbox: SimpleQueue[events.Event] = SimpleQueue()
     with plain_errors(), Link(options.home, inbox.put, resident=False) as link:
-        yield Console(link, inbox, approve_all)
+        terminal = Console(link, inbox, approve_all)
+        try:
+            yield terminal
+        finally:
+            if engine := link.engine:  # it ends with this command, so nobody else will hear of a recovery
+                terminal.tell(notice[engine.language] for notice in engine.notices)
 
 
 class Console:
     def __init__(self, link: Link, inbox: SimpleQueue[events.Event], approve_all: bool) -> None:
         self._link, self._inbox, self._approve_all = link, inbox, approve_all
+        self._watches_import = link.engine is not None and sys.stderr.isatty()
         self._pin: str | None = None
         self._finished: events.Answered | None = None
         self._last_file: str | None = None
         self._requests = 0
+        self._told: set[str] = set()
+
+    def tell(self, notices: Iterable[str]) -> None:
+        for notice in notices:
+            if notice not in self._told:
+                self._told.add(notice)
+                show(notice, err=True)
 
     def run(self, request: requests.Request, ending: type[Ending]) -> Ending:
         """Asks for the PIN if the engine wants it."""
@@ -67,6 +82,8 @@ class Console:
             reply = self._exchange(request)
         if isinstance(reply, events.Failed):
             raise Declined(reply)
+        if isinstance(reply, events.LibraryState):
+            self.tell(reply.notices)
         assert isinstance(reply, ending)
         return reply
 
@@ -120,11 +137,12 @@ class Console:
     def _notice(self, event: events.Event) -> None:
         if isinstance(event, events.Finished):
             self._finished = event.answer
-        elif isinstance(event, events.Progress) and event.id is not None:
+        # A question waits for the files that changed while no engine ran.
+        elif isinstance(event, events.Progress) and (event.id is not None or self._watches_import):
             if event.stage == "deepening" and event.parts:
                 line = f"indexing {event.parts_done * 10 // event.parts * 10}%"
             else:
-                line = f"reading {event.file}" if event.stage == "reading" and event.file else ""
+                line = f"reading {event.file or 'changed files'}" if event.stage == "reading" else ""
             if line and line != self._last_file:
                 self._last_file = line
                 show(f"[{event.done + 1}/{event.total}] {line}" if event.total else line, err=True)

@@ -27,11 +27,9 @@ encrypt_option = click.option(
 
 
 def show_files(state: events.LibraryState, *, remarks: bool) -> None:
-    for notice in state.notices:
-        show(notice, err=True)
     for file in state.files:
         show(f"{file.state:<8} {file.path}" + " (supervisors only)" * file.restricted)
-        for line in filter(None, (file.problem, *(file.remarks if remarks else ()))):
+        for line in filter(None, (file.problem, *(file.remarks if remarks else file.doubts))):
             show(f"         {line}")
 
 
@@ -50,7 +48,7 @@ def add(options: Options, paths: tuple[str, ...], supervisors_only: bool, tables
         state = engine.run(requests.Add(paths=paths, restricted=supervisors_only or None), events.LibraryState)
     show_files(state, remarks=False)
     states = [file.state for file in state.files]
-    show(f"{states.count('ready')} of {len(states)} files can be asked about.")
+    show(f"{states.count('ready')} of {len(states)} files were read. `linehand library` shows what is in them.")
     sys.exit(bool(states) and "ready" not in states)
 
 
@@ -81,6 +79,8 @@ def library(ctx: click.Context, as_json: bool) -> None:
     for folder in state.folders:
         show(f"{'watched' if folder.reachable else 'unreachable':<8} {folder.path}")
     show_files(state, remarks=True)
+    if not state.folders:
+        show("The library is empty. Add a folder with `linehand add`.", err=True)
 
 
 @library.command()
@@ -114,6 +114,7 @@ def correct(options: Options, table: str, changes: tuple[str, ...], column: str 
     values = {key: value_of(text) for key, _, text in (change.partition("=") for change in changes)}
     with console(options) as engine:
         engine.run(requests.Correct(table=table, column=column, changes=values), events.Tables)
+    show(f"Corrected {column or table}.")
 
 
 @library.command()
@@ -124,6 +125,7 @@ def restrict(options: Options, path: str, undo: bool) -> None:
     """Keep a folder or file for supervisors."""
     with console(options) as engine:
         engine.run(requests.Restrict(path=path, restricted=not undo), events.LibraryState)
+    show(f"{path} is {'open to everyone' if undo else 'for supervisors only'}.")
 
 
 @click.group(invoke_without_command=True)
@@ -150,6 +152,7 @@ def word(options: Options, name: str, meaning: str) -> None:
     """Teach the plant's own word for something."""
     with console(options) as engine:
         engine.run(requests.Teach(name=name, meaning=meaning), events.Teachings)
+    show(f"“{name}” now means “{meaning}”.")
 
 
 @teach.command()
@@ -161,6 +164,7 @@ def metric(options: Options, name: str, formula: str, percent: bool) -> None:
     """Define a metric, as arithmetic over [column names]."""
     with console(options) as engine:
         engine.run(requests.Teach(kind="metric", name=name, meaning=formula, percent=percent), events.Teachings)
+    show(f"“{name}” is now {formula}.")
 
 
 @teach.command()

@@ -65,6 +65,10 @@ class Engine:
     def language(self) -> Language:
         return system_language() if self.settings.language == "auto" else self.settings.language
 
+    @property
+    def notices(self) -> tuple[dict[str, str], ...]:
+        return (*self.library.notices, *self.upkeep.problems)
+
     def read_settings(self) -> Settings:
         try:
             return load(self.library.home)
@@ -85,7 +89,7 @@ class Engine:
         with self._greeting:
             self.clients.add(client)
             if self.is_ready:
-                client.deliver(self._ready_event())
+                client.deliver(events.Ready(notices=self.notices))
         return client
 
     def handle(self, job: Job) -> events.Reply:
@@ -94,10 +98,7 @@ class Engine:
     def announce_ready(self) -> None:
         with self._greeting:
             self.is_ready = True
-            self._broadcast(self._ready_event())
-
-    def _ready_event(self) -> events.Ready:
-        return events.Ready(notices=(*self.library.notices, *self.upkeep.problems))
+            self._broadcast(events.Ready(notices=self.notices))
 
     def changed(self, *subjects: events.Subject) -> None:
         for subject in subjects:

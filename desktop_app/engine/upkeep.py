@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 SPARED_BY_IMPORTS: tuple[Role, ...] = ("chat", "reranking", "hearing", "speaking")
 FIRST_LOOK_SECONDS = 1.5  # how long a question at launch waits for the look at the folders
 GRACE_SECONDS, GIVE_WAY_SECONDS = 0.5, 3.0
+CLOCK_SLACK_SECONDS = 600
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +43,8 @@ class Upkeep:
         self._starting, self._room = threading.Lock(), threading.Lock()
         self._look_by = 0.0
         self._made_room = False
+        self._last_time = engine.assistant.history.last_asked()
+        self._check_clock()
 
     def start(self) -> None:
         with self._starting:
@@ -62,7 +65,10 @@ class Upkeep:
         if not self.started:
             with self._starting:
                 if not self._looked.is_set():
-                    self._look(stop)
+                    try:
+                        self._look(stop)
+                    except LibraryError as error:  # what has been read still answers, with a caution
+                        self._engine.library.notify(error.text)
         elif self._engine.is_sample:
             while not (self._looked.wait(0.05) or stop.is_set()):
                 pass
@@ -105,6 +111,7 @@ class Upkeep:
         engine.library.watch(self._report)
         day = None
         while not self._closing.wait(1):
+            self._check_clock()
             for client in list(engine.clients):
                 client.lapse_if_idle()
             if day != (today := date.today()):
@@ -112,6 +119,12 @@ class Upkeep:
                 if day:  # "yesterday" has moved
                     engine.changed("pinned")
                 day = today
+
+    def _check_clock(self) -> None:
+        last, self._last_time = self._last_time, time.time()
+        if last - self._last_time > CLOCK_SLACK_SECONDS:
+            was, now = (f"{datetime.fromtimestamp(at):%Y-%m-%d %H:%M}" for at in (last, self._last_time))
+            self._engine.library.notify(worded("clock_went_back", was=was, now=now))
 
     def _load(self) -> None:
         self._warm_tables()

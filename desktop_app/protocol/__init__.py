@@ -46,7 +46,8 @@ def read_request(line: bytes) -> Request:
 
 def first_problem(error: ValidationError) -> str:
     problem = error.errors()[0]
-    return f"{'.'.join(map(str, problem['loc']))[:80]}: {problem['msg']}"
+    why = "There is no such key" if problem["type"] == "extra_forbidden" else problem["msg"]
+    return f"{'.'.join(map(str, problem['loc']))[:80]}: {why}"
 
 
 def _object_in(line: bytes) -> Json:

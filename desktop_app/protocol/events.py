@@ -251,6 +251,7 @@ class FileEntry(Frozen):
     restricted: bool = False
     problem: str | None = None
     remarks: tuple[str, ...] = ()  # what was read and what was skipped
+    doubts: tuple[str, ...] = ()  # those of them that need a look
 
 
 class LibraryState(Reply):

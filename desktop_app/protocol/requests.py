@@ -64,6 +64,7 @@ class Ask(Question):
     request: str = "ask"
     ask: str
     teaches: tuple[Name, Name] | None = None
+    pinned: bool = False  # answer a pinned question as it was pinned, whatever was asked before
 
 
 class Audio(Question):

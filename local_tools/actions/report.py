@@ -17,6 +17,7 @@ from local_tools.answer import Answer, Cell, ResultTable, Source, Status
 from local_tools.context import ToolContext
 from local_tools.language.normalise import Language
 from local_tools.language.phrases import Phrases
+from local_tools.library.atomic import replace_file
 from local_tools.registry import Correctable, Effect, tool
 
 Format = Literal["xlsx", "pdf"]
@@ -71,16 +72,6 @@ def write_report(answer: Answer, title: str, path: Path, language: Language, now
         shares = [place for place, unit in enumerate(table.units if table else ()) if unit == "%"]
         content = workbook([[title], *([line] for line in above), [], *grid, [], *([line] for line in below)], shares)
     replace_file(path, content)
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """A failure midway leaves whatever was at `path`."""
-    draft = path.with_name(f"~{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def workbook(rows: Iterable[Sequence[Cell]], shares: Sequence[int] = ()) -> bytes:

@@ -23,6 +23,10 @@ def plain_formula(formula: str) -> str:
     return "".join(pieces)
 
 
+def columns_in(formula: str) -> list[str]:
+    return COLUMN.findall(plain_formula(formula))
+
+
 def _is_arithmetic(text: str) -> bool:
     if not re.fullmatch(r"[0-9.+\-*/() ]+", text) or "..." in text:
         return False

@@ -6,6 +6,7 @@ import logging
 import shutil
 import sqlite3
 import threading
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
@@ -17,10 +18,17 @@ from local_tools.library.errors import LibraryError, worded, writing_to
 log = logging.getLogger(__name__)
 
 KEPT_COPIES = 3
+MARKS_OF_A_HOME = ("people.db", "engine.lock", "content/*/content.db")
+EMPTIED_FOLDERS = ("scratch", "content", "copies")
 Notice = dict[str, str]
 
 
 def make_private(home: Path) -> Path:
+    """Refuses someone's own folder, given by a slip, in which Linehand would clear things away."""
+    if not any(any(home.glob(mark)) for mark in MARKS_OF_A_HOME):
+        for name in EMPTIED_FOLDERS:
+            if any(home.glob(f"{name}/*")):
+                raise LibraryError("not_a_home", path=home, name=name)
     with writing_to(home):
         home.mkdir(mode=0o700, parents=True, exist_ok=True)  # on Windows this mode gives an owner-only ACL
     home.chmod(0o700)
@@ -48,13 +56,13 @@ def open_content(home: Path, *, afresh: bool = False) -> SharedDatabase:
     return SharedDatabase(builds[-1] / "content.db", durable=False)
 
 
-def open_people(home: Path, notices: list[Notice]) -> SharedDatabase:
+def open_people(home: Path, notify: Callable[[Notice], None]) -> SharedDatabase:
     path = home / "people.db"
     with writing_to(home):
         copies = _numbered(home / "copies")
         missing = not path.exists() or not path.stat().st_size
         if bool(copies) if missing else not is_sound(path):
-            notices.append(_recover(path, copies))
+            notify(_recover(path, copies))
     people = SharedDatabase(path)
     try:
         people.migrate(schema.PEOPLE)

@@ -18,7 +18,7 @@ from local_tools.library.growing import copy_whole_lines
 from local_tools.library.places import Places
 from local_tools.library.prepared import find_prepared
 from local_tools.library.scanning import Found, as_text, stamp_of
-from local_tools.library.screening import screen
+from local_tools.library.screening import explained, screen
 from local_tools.library.shelf import Reason, Remark, StoredFile, Unreadable
 from local_tools.library.status import ImportProgress, Report, remarks_as_json, timestamp
 
@@ -118,7 +118,7 @@ class Importer:
             scratch = Path(tempfile.mkdtemp(dir=folder))
             return Reading(found, digest, scratch, self._library.read(reader, source, scratch, progress, self._stop))
         except Unreadable as problem:
-            return Reading(found, problem=problem)
+            return Reading(found, problem=explained(problem, found.path))
 
     def _commit_what_can_be(self, batch: Sequence[Reading], deleted: Sequence[int] = ()) -> None:
         """A file that a shelf cannot take is found by halving the batch, so that it does not hold up the others."""

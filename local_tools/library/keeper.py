@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from local_tools.library.errors import Stopped, worded
+from local_tools.library.errors import LibraryError, Stopped, worded
 from local_tools.library.growing import Growth
 from local_tools.library.importer import Importer, drop_file, is_as_found, purge_content
 from local_tools.library.places import Places
@@ -41,7 +41,7 @@ class Keeper:
         self._followers: list[Report] = []
         self.look_seconds = 0.0  # how long the last look at the folders took
         self.to_deepen = threading.Event()
-        self.noticed: dict[Path, float] = {}  # files that the system says have changed since the last look, and when
+        self.noticed: dict[Path, float] = {}  # changed files that no look has yet recorded, and when
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -140,8 +140,12 @@ class Keeper:
             library.notify(worded("mark_followed", name=path.name))
         if stop.is_set():
             raise Stopped
-        with library.content.transaction() as db:
-            noted = survey.record(db)
+        try:
+            with library.content.transaction() as db:
+                noted = survey.record(db)
+        except LibraryError:  # the disk is full, and answers must still say that they may be old
+            self.noticed |= dict.fromkeys([*(found.path for found in survey.changed), *survey.deleted.values()], began)
+            raise
         self.look_seconds = time.monotonic() - began
         for path, when in self.noticed.copy().items():
             if when < began and (roots is None or any(map(path.is_relative_to, roots))):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import shutil
 import sqlite3
 import tempfile
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 ShelfMaker = Callable[["Library"], Sequence[Shelf]]
 
+log = logging.getLogger(__name__)
+
 
 def usual_shelves(library: Library) -> Sequence[Shelf]:
     # Imported here because they import this module.
@@ -62,7 +65,7 @@ class Library:
         self._listeners: list[Callable[[], None]] = []
         self._watcher: Watcher | None = None
         self._rebuilt = False
-        self.people = open_people(self.home, self.notices)
+        self.people = open_people(self.home, self.notify)
         self.copies = Copies(self.people)
         self.teachings = Teachings(self.people, self._people_changed)
         self.keeper = Keeper(self)
@@ -309,6 +312,7 @@ class Library:
 
     def notify(self, notice: Notice) -> None:
         if notice not in self.notices:
+            log.warning("%s", notice["en"])
             self.notices.append(notice)
             self.announce()
 

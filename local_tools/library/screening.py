@@ -1,4 +1,4 @@
-"""What a file's first and last bytes tell before any parser sees it."""
+"""What a file's first and last bytes tell, without a parser."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import hashlib
 import os
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,6 +23,18 @@ COMPRESSED = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"RIFF", b"GIF8",
 # What companies' document protection writes at the start of a file.
 PROTECTION_MARKS = (b"E-SafeNet", b"Esafenet", b"%TSD-Header")
 RIGHTS_STREAM, PASSWORD_STREAM = (name.encode("utf-16-le") for name in ("DRMEncrypted", "EncryptedPackage"))
+# The suffixes that suit a file which starts so, or a zip that has this member.
+SUFFIXES_BY_START = {
+    PDF: (".pdf",),
+    b"\x89PNG": (".png",),
+    b"\xff\xd8\xff": (".jpg", ".jpeg"),
+    COMPOUND: (".xls", ".doc", ".ppt"),
+}
+SUFFIXES_BY_MEMBER = {
+    "xl/workbook.xml": (".xlsx", ".xlsm"),
+    "word/document.xml": (".docx",),
+    "ppt/presentation.xml": (".pptx",),
+}
 
 
 def screen(path: Path) -> str:
@@ -38,6 +51,25 @@ def screen(path: Path) -> str:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise Unreadable("locked", error.strerror or "") from error
+
+
+def explained(problem: Unreadable, path: Path) -> Unreadable:
+    """A file that its reader could not parse may be sound, but of another kind than its name says."""
+    if problem.reason in ("damaged", "encoding"):
+        with suppress(OSError, zipfile.BadZipFile):
+            if (suffixes := _suffixes_for(path)) and path.suffix.lower() not in suffixes:
+                return Unreadable("misnamed", " / ".join(suffixes))
+    return problem
+
+
+def _suffixes_for(path: Path) -> tuple[str, ...]:
+    with path.open("rb") as file:
+        start = file.read(8)
+    if not start.startswith(ZIP):
+        return next((suffixes for mark, suffixes in SUFFIXES_BY_START.items() if start.startswith(mark)), ())
+    with zipfile.ZipFile(path) as archive:
+        members = archive.namelist()
+    return next((suffixes for member, suffixes in SUFFIXES_BY_MEMBER.items() if member in members), ())
 
 
 def _check_form(file: BinaryIO, size: int) -> None:

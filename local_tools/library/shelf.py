@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Progress = Callable[[int, int], None]  # parts done, of how many
 Reason = Literal[
     "damaged",
+    "misnamed",
     "encrypted",
     "protected",
     "too_large",

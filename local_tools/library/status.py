@@ -37,6 +37,12 @@ class FileStatus(Frozen):
     read_at: datetime | None
     stale_since: datetime | None
 
+    @property
+    def doubts(self) -> list[Remark]:
+        """The remarks that a supervisor should not have to ask for: all of them, if nothing was read."""
+        anything = any(remark.kind == "read" for remark in self.remarks)
+        return [remark for remark in self.remarks if remark.kind == "doubt" or not anything]
+
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> FileStatus:
         problem = None

@@ -117,9 +117,10 @@ class Teachings:
         )
         return [OpenQuestion.model_validate(row | {"asked_at": local_time(row["asked_at"])}) for row in rows]
 
-    def dismiss(self, question_id: int) -> None:
+    def dismiss(self, question_id: int) -> bool:
+        """Says whether it was on the list."""
         with self._people.transaction() as db:
-            db.execute("DELETE FROM open_questions WHERE id = ?", [question_id])
+            return db.execute("DELETE FROM open_questions WHERE id = ?", [question_id]).rowcount > 0
 
 
 def _learn(db: Database, words: Mapping[str, str], metrics: Mapping[str, Metric], by: str | None) -> None:

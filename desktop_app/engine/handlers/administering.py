@@ -11,11 +11,12 @@ from desktop_app.engine.client import Job
 from desktop_app.engine.handlers.table import handles
 from desktop_app.engine.refusals import Refused
 from desktop_app.protocol import events, requests
-from local_tools.actions.report import replace_file, workbook
+from local_tools.actions.report import workbook
 from local_tools.answer import Json
 from local_tools.audit import COLUMNS
 from local_tools.guards.guard import title_of
 from local_tools.guards.toolbox import UnknownTool
+from local_tools.library.atomic import replace_file
 from models.catalogue import ROLES, Entry, catalogue
 from models.store import Manifest
 

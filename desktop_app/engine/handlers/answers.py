@@ -17,6 +17,7 @@ from desktop_app.launch import FONT_FILE
 from desktop_app.protocol import events, requests
 from local_tools.actions import report
 from local_tools.guards.guard import Asker, Halted
+from local_tools.library.atomic import replace_file
 from local_tools.registry import Correctable
 
 ROWS_TOOL = "table_rows"
@@ -101,7 +102,7 @@ def font(job: Job, request: requests.GetFont) -> events.Done:
 
     path = job.engine.library.home / FONT_FILE
     with PDF_LOCK:
-        report.replace_file(path, pymupdf.Font("cjk").buffer)
+        replace_file(path, pymupdf.Font("cjk").buffer)
     return events.Done(path=str(path))
 
 

@@ -60,7 +60,7 @@ def ask(job: Job, request: requests.Ask) -> events.Answered:
     learns = request.teaches and job.engine.settings.station.learn_words
     # A worker can teach only what Linehand itself has just offered.
     offered = [choice.teaches for turn in assistant.recent(enquiry) for choice in turn.answer.choices] if learns else []
-    answer = assistant.ask(request.ask, enquiry)
+    answer = assistant.ask(request.ask, enquiry, pinned=request.pinned)
     if request.teaches and request.teaches in offered and answer.status is Status.ANSWERED:
         job.engine.library.teachings.teach_word(*request.teaches, by=job.viewer.user)
         assistant.audit.record("admin", job.viewer.user, "done", {"request": "teach", "teaches": request.teaches})

@@ -13,8 +13,11 @@ from desktop_app.engine.client import Job
 from desktop_app.engine.handlers.table import handles
 from desktop_app.engine.refusals import Refused, say
 from desktop_app.protocol import events, first_problem, requests
+from local_tools.language.normalise import fold
 from local_tools.library.archive import check_passphrase
+from local_tools.library.formulas import columns_in
 from local_tools.library.status import FileStatus, Report
+from local_tools.tables.catalogue import Role
 from local_tools.tables.store.corrections import Correction
 
 VALUES_SHOWN = 12
@@ -34,6 +37,7 @@ def _state(job: Job, files: Iterable[FileStatus] | None = None) -> events.Librar
                 restricted=file.restricted,
                 problem=file.problem[language] if file.problem else None,
                 remarks=tuple(remark.text[language] for remark in file.remarks),
+                doubts=tuple(remark.text[language] for remark in file.doubts),
             )
             for file in (library.status() if files is None else files)
         ),
@@ -147,8 +151,18 @@ def teach(job: Job, request: requests.Teach) -> events.Teachings:
     if request.kind == "word":
         job.engine.library.teachings.teach_word(request.name, request.meaning, job.viewer.user)
     else:
+        _check_columns(job, columns_in(request.meaning))
         job.engine.library.teachings.teach_metric(request.name, request.meaning, request.percent, job.viewer.user)
     return _taught(job)
+
+
+def _check_columns(job: Job, names: list[str]) -> None:
+    """A metric that fits no table would be passed over, and its name read in its usual sense."""
+    tables = catalogue(job, requests.GetCatalogue()).tables
+    numbers = {fold(column.name) for table in tables for column in table.columns if column.role is Role.NUMBER}
+    for name in names:
+        if tables and fold(name) not in numbers:
+            raise Refused("no_column", name=name)
 
 
 @handles(requests.Forget)
@@ -160,7 +174,8 @@ def forget(job: Job, request: requests.Forget) -> events.Teachings:
 
 @handles(requests.Dismiss)
 def dismiss(job: Job, request: requests.Dismiss) -> events.Teachings:
-    job.engine.library.teachings.dismiss(request.question)
+    if not job.engine.library.teachings.dismiss(request.question):
+        raise Refused("no_question", number=request.question)
     return _taught(job)
 
 

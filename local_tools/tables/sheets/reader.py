@@ -74,9 +74,11 @@ def tables_of(path: Path, progress: Progress = lambda done, parts: None) -> tupl
     for grid in book.grids(progress) if book else text_grids(path, progress):
         more = list(_cuts(grid, outer))
         cuts += more
-        if not more and (grid.columns or not book):
+        if not more and grid.columns:
             remarks.append(remark("skipped", "no_table", grid.name))
         grid.columns = []
+    if not cuts and not remarks:
+        remarks.append(remark("skipped", "no_table", ""))
     return _finished(cuts, lambda *_: progress(len(names), len(names) or 1)), remarks
 
 

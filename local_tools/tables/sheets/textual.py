@@ -40,6 +40,9 @@ def text_grids(path: Path, progress: Progress) -> Iterator[Grid]:
             columns = columns_of(rows, progress)
     except UnicodeError as error:
         raise Unreadable("encoding", str(error)) from error
+    except csv.Error as error:
+        why = f"a cell of more than {csv.field_size_limit():,} characters, or a quote that is never closed"
+        raise Unreadable("damaged", why) from error
     if declared:
         columns[0][0] = None
     _refuse_runaway_quote(columns)
@@ -83,8 +86,8 @@ def _marked_up(text: str) -> Iterator[Grid]:
         parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, recover=True)
         for sheet in etree.fromstring(source.lstrip(), parser).iter(f"{_SPREADSHEET_ML}Worksheet"):
             yield _xml_sheet(sheet)
-    else:
-        yield _html_page(etree.fromstring(source, etree.HTMLParser(encoding="utf-8")))
+    elif (page := etree.fromstring(source, etree.HTMLParser(encoding="utf-8"))) is not None:
+        yield _html_page(page)
 
 
 class _Canvas:

@@ -167,7 +167,9 @@ def _opened(path: Path) -> calamine.CalamineWorkbook:
         return calamine.CalamineWorkbook.from_path(path)
     except calamine.PasswordError:
         raise
-    except calamine.CalamineError:
+    except calamine.CalamineError as error:
+        if str(error).startswith("Cell limit"):
+            raise Unreadable("too_large", f"more than {MOST_CELLS:,} cells in a sheet") from error
         with path.open("rb") as file:
             return calamine.CalamineWorkbook.from_filelike(file)
 

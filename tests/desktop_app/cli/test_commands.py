@@ -3,8 +3,6 @@ import re
 from pathlib import Path
 
 import click
-import pytest
-from click.testing import CliRunner
 
 from desktop_app import launch
 from desktop_app.cli import linehand
@@ -12,20 +10,6 @@ from desktop_app.protocol import events
 
 QUESTION = "total output for line 1 in June 2026"
 DOCS = Path(__file__).parents[3] / "docs"
-
-
-@pytest.fixture
-def run(small_home, no_models, monkeypatch):
-    monkeypatch.setenv("LINEHAND_MODELS", str(no_models.store.folder))
-
-    def invoke(*arguments, status=0, home=small_home, **options):
-        result = CliRunner().invoke(
-            linehand, ["--home", str(home), *map(str, arguments)], catch_exceptions=False, **options
-        )
-        assert result.exit_code == status, result.output
-        return result.stderr if status and not result.stdout else result.stdout
-
-    return invoke
 
 
 def test_every_command_is_documented():
@@ -116,3 +100,21 @@ def test_teachings_and_corrections_travel_by_backup_and_by_pack(run, tmp_path):
 def test_the_sample_has_its_own_home_and_takes_no_other_files(run, tmp_path):
     assert "does not go with --home" in run("--sample", "library", status=2)
     assert "sample plant" in run("add", tmp_path, home=launch.sample_home(tmp_path / "sample"), status=1)
+
+
+def test_a_slip_of_the_hand_is_named(run, tmp_path):
+    assert "“Outptu”" in run("teach", "metric", "double", "[Outptu] * 2", status=1)
+    run("teach", "metric", "double", "[output] * 2")
+    assert "no question 99" in run("teach", "dismiss", 99, status=1)
+    assert "Did you mean station.idle_minutes?" in run("settings", "set", "idle_minutes", 3, status=1)
+    assert "unt: There is no such key" in run("library", "correct", "production.csv", "unt=kg", status=1)
+    nowhere = tmp_path / "absent" / "audit.jsonl"
+    assert f"{nowhere} cannot be written" in run("audit", "--export", nowhere, status=1)
+
+
+def test_adding_tells_of_doubts_unasked(run, tmp_path):
+    (tmp_path / "plant").mkdir()
+    (tmp_path / "plant" / "blank.csv").write_text("\n\n", encoding="utf-8")
+    (tmp_path / "plant" / "scrap.csv").write_text("Oven,Scrap\nA,7\nB,30\nC,5\nTotal,50\n", encoding="utf-8")
+    said = run("add", tmp_path / "plant")
+    assert ("No table was found" in said, "add up to 42" in said, "rows read" in said) == (True, True, False)

@@ -83,6 +83,16 @@ def test_a_pinned_question_stays_current_and_joins_no_history(drive, tmp_path):
     assert drive().ask(SCRAP).table.rows[0][-1] == 1030  # edited while no engine ran
 
 
+def test_a_pinned_follow_up_is_asked_as_it_was_pinned(drive):
+    station = drive()
+    station.ask(QUESTION)
+    station.ask("what about line 2")
+    [pinned] = station.run(requests.PinQuestion(question="what about line 2")).answers
+    answer = station.ask(pinned.question, conversation="another", pinned=True)
+    assert (answer.table.rows[0][-1], answer.turn) == (100, 3)
+    assert station.ask("what about line 1", conversation="another").table.rows[0][-1] == 220
+
+
 def test_a_pinned_order_is_never_carried_out(drive):
     station = drive()
     assert station.run(requests.PinQuestion(question="add a note: hello")).answers[0].status == "error"

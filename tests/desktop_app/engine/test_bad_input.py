@@ -3,12 +3,14 @@
 import io
 import json
 import wave
+from pathlib import Path
 
 import pymupdf
 import pytest
 from openpyxl import Workbook
 
 from desktop_app.protocol import events, requests
+from local_tools.library.screening import MOST_BYTES
 from tests.desktop_app.driving import Served, configure
 
 ODD_TEXTS = (
@@ -69,6 +71,8 @@ def plant(tmp_path_factory):
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
+    with (folder / "huge.csv").open("wb") as file:
+        file.truncate(MOST_BYTES + 1)
     return folder
 
 
@@ -86,10 +90,14 @@ def still_answers(served):
 
 
 def test_each_bad_file_has_a_reason_and_the_rest_answer(served):
-    assert len(served.files) == 10
+    assert len(served.files) == 11
     assert [str(file.path).endswith(("production.xlsx", "[b].xlsx")) for file in served.files] == [
         not file.problem for file in served.files
     ], served.files
+    problems = {Path(file.path).name: file.problem for file in served.files}
+    assert problems["a manual.xlsx"].endswith("right ending. (.pdf)")
+    assert problems["a workbook.docx"].endswith("right ending. (.xlsx / .xlsm)")
+    assert "too large" in problems["huge.csv"]
     assert still_answers(served)
     assert served.ask("total spend", conversation=None).table.rows[0][-1] == 5 * len(ODD_TEXTS)
 

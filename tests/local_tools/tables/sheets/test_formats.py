@@ -144,6 +144,31 @@ def test_damage_is_named(plant, content):
     assert caught.value.reason in ("damaged", "encoding")
 
 
+def test_an_endless_cell_is_named(plant):
+    with pytest.raises(Unreadable, match="a cell of more than 131,072 characters"):
+        plant.add("long.csv", b"a,b\n1," + b"x" * 200_000)
+
+
+def test_an_ods_with_a_cell_in_the_far_corner_is_too_large(plant):
+    table, document = Table(name="Stock"), OpenDocumentSpreadsheet()
+    for rows, columns in ((1, 1), (1_048_575, 16_383)):
+        row, cell = TableRow(numberrowsrepeated=rows), TableCell(valuetype="string")
+        cell.addElement(P(text="x"))
+        row.addElement(TableCell(numbercolumnsrepeated=columns))
+        row.addElement(cell)
+        table.addElement(row)
+    document.spreadsheet.addElement(table)
+    document.save(plant.folder / "far.ods")
+    with pytest.raises(Unreadable, match="too_large"):
+        plant.add("far.ods", (plant.folder / "far.ods").read_bytes())
+
+
+@pytest.mark.parametrize("content", [b"\n\n", b"<!-- nothing -->"])
+def test_a_file_with_nothing_in_it_says_so(plant, content):
+    plant.add("export.xls", content)
+    assert plant.said("skipped") == "No table was found."
+
+
 def test_too_many_columns_are_refused(plant):
     with pytest.raises(Unreadable, match="too_large"):
         plant.add("wide.csv", b"1," * 5000 + b"\n")
