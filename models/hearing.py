@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
-import psutil
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from models.resources import return_freed_pages
+from models.whisper import network
+from models.whisper.decoding import BeamSearch, Tokens, Tree, log_shares, score
+from models.whisper.weights import Floats, Weights
 
 Samples = NDArray[np.float32]
 
@@ -28,7 +30,6 @@ _HOP = 160
 _SHORTEST_WINDOW, _TRAILING_SILENCE, _LONGEST_WINDOW = 8, 3, 30
 _TOKENS_A_SECOND = 9
 _MOST_HINT_TOKENS = 96
-_SCORED_TOGETHER = 2  # each text in a batch holds its own copy of the attention keys
 
 
 @dataclass(frozen=True)
@@ -59,86 +60,78 @@ class SpeechDetector:
 
 class Recogniser:
     def __init__(self, folder: Path) -> None:
-        threads = min(psutil.cpu_count(logical=False) or 2, 4)
-        self.whisper = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=max(threads, 2))
+        self.weights = Weights(folder / "model.bin")
+        self.decoder = network.decoder(self.weights)
+        return_freed_pages()
+        self._encoder = network.encoder(self.weights)
         self.tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
         self.tokenizer.encode_special_tokens = True  # a name that spells a control token stays text
-        self._spectrogram = FeatureExtractor(feature_size=self.whisper.n_mels)
+        self._spectrogram = FeatureExtractor(feature_size=self.weights.shape("encoder/conv1/weight")[1])
+        self.end = self.control("<|endoftext|>")
+        banned = json.loads((folder / "config.json").read_text(encoding="utf-8"))["suppress_ids"]
+        self.banned = np.array([token for token in banned if 0 <= token < self.end], np.int64)
 
-    def hear(self, samples: Samples) -> Utterance:
-        """Encode up to 30 s of speech once, for any number of transcriptions and scores."""
+    def hear(self, samples: Samples, go_on: Callable[[], object] = lambda: None) -> Utterance:
+        """Encode up to 30 s of speech once, for any number of transcriptions and scores.
+
+        `go_on` is called between their steps, and may raise to abandon them.
+        """
         seconds = len(samples) / RATE
         window = min(max(math.ceil(seconds + _TRAILING_SILENCE), _SHORTEST_WINDOW), _LONGEST_WINDOW) * RATE
-        padded = np.pad(samples, (0, window - len(samples)))
-        features = np.ascontiguousarray(self._spectrogram(padded)[None, :, : window // _HOP])
-        encoded = self.whisper.encode(ctranslate2.StorageView.from_array(features))
-        return Utterance(self, np.array(encoded), seconds)
+        spectrogram = self._spectrogram(np.pad(samples, (0, window - len(samples))))[None, :, : window // _HOP]
+        places = self.weights.floats("encoder/position_encodings/encodings", range(window // _HOP // 2))
+        return Utterance(self, self._encoder.run(None, {"spectrogram": spectrogram, "places": places}), seconds, go_on)
 
-    def rest(self) -> None:
-        """Give back the working memory of the last recognition, which would otherwise be kept for the next."""
-        ctranslate2.clear_cpu_allocator_cache()
-        return_freed_pages()
+    def tokens(self, text: str) -> Tokens:
+        return tuple(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def tokens(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
+    def control(self, *names: str) -> int:
+        """The token with any of these names, which differ between releases of Whisper."""
+        for token in filter(None, map(self.tokenizer.token_to_id, names)):
+            return int(token)
+        raise ValueError(f"the recogniser has no token {names[0]}")
 
-    def control(self, name: str) -> int:
-        token = self.tokenizer.token_to_id(name)
-        if token is None:
-            raise ValueError(f"the recogniser has no token {name}")
-        return token
+    def start(self, hint: str = "") -> Tokens:
+        """The hint, as if it had been said earlier, and the token that starts a transcript."""
+        earlier = (self.control("<|startofprev|>"), *self.tokens(" " + hint)[-_MOST_HINT_TOKENS:]) if hint else ()
+        return (*earlier, self.control("<|startoftranscript|>"))
 
-    def opening(self, language: str, hint: str) -> list[int]:
-        """The tokens before a transcript: the hint, as if it had been said earlier, then the task."""
-        control = self.control
-        earlier = [control("<|startofprev|>"), *self.tokens(" " + hint)[-_MOST_HINT_TOKENS:]] if hint else []
-        return [*earlier, *map(control, ("<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>"))]
+    def task(self, language: str) -> Tokens:
+        return tuple(map(self.control, (f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>")))
 
 
 @dataclass(frozen=True)
 class Utterance:
     recogniser: Recogniser
-    encoded: Samples
+    sound: Sequence[Floats]
     seconds: float
+    go_on: Callable[[], object]
 
-    def languages(self) -> dict[str, float]:
-        """The probability of each language, by its two-letter code."""
-        (odds,) = self.recogniser.whisper.detect_language(ctranslate2.StorageView.from_array(self.encoded))
-        return {token.strip("<|>"): share for token, share in odds}
+    def odds_of(self, languages: Sequence[str]) -> list[float]:
+        """The probability of each of these languages, given by its two-letter code, as against the others."""
+        (logits,) = self._tree().logits_after([self.recogniser.start()])
+        return list(np.exp(log_shares(logits[[self.recogniser.task(each)[0] for each in languages]])).tolist())
 
     def transcribe(self, language: str, hint: str = "", count: int = 1) -> Transcripts:
         """The `count` likeliest transcripts, leaning towards the words of `hint`."""
-        tokenizer = self.recogniser.tokenizer
-        opening = [*self.recogniser.opening(language, hint), self.recogniser.control("<|notimestamps|>")]
+        recogniser, tree = self.recogniser, self._tree()
+        start = recogniser.start(hint)
+        opening = start + recogniser.task(language)
+        at_start, first = tree.logits_after([start, opening])
         most = 8 + round(self.seconds * _TOKENS_A_SECOND)
-        (result,) = self.recogniser.whisper.generate(
-            ctranslate2.StorageView.from_array(self.encoded),
-            [opening],
-            beam_size=count,
-            num_hypotheses=count,
-            max_length=min(max(len(opening), most) + most, 448),  # at most half of it is ever generated
-            return_scores=True,
-            return_no_speech_prob=True,
-        )
+        found = BeamSearch(recogniser.end, recogniser.banned, count, most, self.go_on).run(tree, opening, first)
         return Transcripts(
-            tuple(tokenizer.decode(ids).replace("\ufffd", "").strip() for ids in result.sequences_ids),
-            tuple(mean * len(ids) for mean, ids in zip(result.scores, result.sequences_ids, strict=True)),
-            result.no_speech_prob,
+            tuple(recogniser.tokenizer.decode(text).replace("\ufffd", "").strip() for text in found),
+            tuple(found.values()),
+            math.exp(log_shares(at_start)[recogniser.control("<|nospeech|>", "<|nocaptions|>")]),
         )
 
     def score(self, texts: Sequence[str], language: str, hint: str = "") -> list[float]:
         """The log probability that the speech begins with each text, whose first word needs its space."""
-        opening = self.recogniser.opening(language, hint)
-        scores: list[float] = []
-        for start in range(0, len(texts), _SCORED_TOGETHER):
-            batch = [self.recogniser.tokens(text) for text in texts[start : start + _SCORED_TOGETHER]]
-            copies = np.repeat(self.encoded, len(batch), axis=0)
-            aligned = self.recogniser.whisper.align(
-                ctranslate2.StorageView.from_array(copies),
-                opening,
-                batch,
-                2 * self.encoded.shape[1],
-                median_filter_width=1,
-            )
-            scores += [float(np.log(np.maximum(each.text_token_probs, 1e-12)).sum()) for each in aligned]
-        return scores
+        recogniser = self.recogniser
+        opening = recogniser.start(hint) + recogniser.task(language)
+        return score(self._tree(), opening, [recogniser.tokens(text) for text in texts], recogniser.end)
+
+    def _tree(self) -> Tree:
+        self.go_on()
+        return Tree(self.recogniser.decoder, self.recogniser.weights, self.sound)

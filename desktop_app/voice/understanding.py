@@ -82,5 +82,5 @@ def _chinese_share(names: tuple[str, ...]) -> float:
 
 def _language(utterance: Utterance, names: tuple[str, ...]) -> Language:
     """One of the two, leaning towards the language that the plant keeps its records in."""
-    odds, share = utterance.languages(), _chinese_share(names)
-    return "zh" if odds["zh"] * (0.1 + share) > odds["en"] * (1.1 - share) else "en"
+    (chinese, english), share = utterance.odds_of(("zh", "en")), _chinese_share(names)
+    return "zh" if chinese * (0.1 + share) > english * (1.1 - share) else "en"

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from desktop_app.voice.heard import Heard, no_question, too_long
 from local_tools.answer import Answer, Status
 from local_tools.language.normalise import Language
+from models.resources import return_freed_pages
 
 if TYPE_CHECKING:
     from desktop_app.voice.listening import Listening
@@ -50,7 +51,7 @@ class Voice:
 
         def recognise(samples: Samples, stop: threading.Event) -> Heard:
             recogniser = self._models.hearing()
-            self._worker.submit(recogniser.rest)  # once this has been answered
+            self._worker.submit(return_freed_pages)  # once this has been answered
             return understand(ctx, names.result(), language, recogniser.hear(samples), stop)
 
         return Listening(recognise, self._worker, language or ctx.language, on_end)
