@@ -80,16 +80,12 @@ class Conversation(QObject):
         return bool(self._waiting) or self.talk.player.playing
 
     def ask(self, question: str, teaches: tuple[str, str] | None = None) -> Turn:
-        self.hush()
-        turn = Turn(question)
-        self._send(turn, requests.Ask(ask=question, teaches=teaches, conversation=self.name))
-        self._add(turn)
-        return turn
+        return self._put(requests.Ask(ask=question, teaches=teaches, conversation=self.name))
 
-    def revisit(self, answer: events.Answered) -> None:
-        """Open a pinned answer. It may rest on a follow-up's context, so its words alone are not asked again."""
+    def revisit(self, question: str) -> None:
+        """Ask a pinned question, which rests on the context that it was pinned in and on no other."""
         self.lapse()
-        self._add(Turn(answer.question, answer))
+        self._put(requests.Ask(ask=question, pinned=True, conversation=self.name))
 
     def stop(self) -> None:
         self.talk.cancel()
@@ -125,6 +121,13 @@ class Conversation(QObject):
     def _hide_restricted(self) -> None:
         if self._hearing or any(turn.restricted for turn in (*self.turns, *self._waiting)):
             self.clear()
+
+    def _put(self, request: requests.Ask) -> Turn:
+        self.hush()
+        turn = Turn(request.ask)
+        self._send(turn, request)
+        self._add(turn)
+        return turn
 
     def _send(self, turn: Turn, request: requests.Question) -> None:
         settle, fail, follow = (partial(method, turn) for method in (self._settle, self._fail, self._follow))

@@ -209,7 +209,7 @@ class EngineLink(QObject):
         """Nothing is sent again by itself: it may be what killed the engine, or an action already done."""
         self._unsent.clear()
         for number in list(self._open):
-            self._dispatch(events.Failed(id=number, reason=reason, text=tr("The engine stopped before it finished.")))
+            self._dispatch(events.Failed(id=number, reason=reason, text=tr("Linehand had a fault before it finished.")))
 
     def _set_state(self, state: Literal["running", "restarting", "stopped"]) -> None:
         if state != self.state:

@@ -36,10 +36,12 @@ class Strips(Box):
         strips: list[tuple[str, str, str, Action | None]] = []
         if engine.state == "restarting":
             strips.append(
-                ("caution", tr("The engine stopped, and is starting again. Your answers are kept."), "", None)
+                ("caution", tr("Linehand had a fault, and is starting again. Your answers are kept."), "", None)
             )
         elif engine.state == "stopped":
-            strips.append(("caution", tr("The engine will not start."), tr("Details"), self._explain_stop))
+            strips.append(
+                ("caution", tr("Linehand cannot start. Tell your administrator."), tr("Details"), self._explain_stop)
+            )
         if station.is_sample:
             leave = "" if station.kiosk and station.has_pin else tr("Use my own files")
             text = tr("Sample plant: these figures and manuals are invented.")
@@ -54,9 +56,9 @@ class Strips(Box):
 
     def _explain_stop(self) -> None:
         engine = self._desk.station.engine
-        advice = Label(tr("Run “linehand doctor” to find the cause. The engine's last words were:"))
+        advice = Label(tr("Run “linehand doctor” to find the cause. The last message was:"))
         words = Label(engine.last_words.decode(errors="replace").strip()[-700:] or "—", "small")
-        sheet = Sheet(tr("The engine will not start."), advice, words, width=820)
+        sheet = Sheet(tr("Linehand cannot start"), advice, words, width=820)
         sheet.offer(tr("Try again"), sheet.then(engine.try_again))
         self._desk.stage.open(sheet)
 

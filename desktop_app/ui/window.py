@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QFileDialog, QVBoxLayout, QWidget
 
 from desktop_app import launch
 from desktop_app.protocol import events, requests
+from desktop_app.ui.asking.document import DocumentPage
 from desktop_app.ui.asking.screen import AskScreen
 from desktop_app.ui.asking.signing_in import SignInPage
-from desktop_app.ui.asking.sources import DocumentPage
 from desktop_app.ui.conversation import Conversation
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.engine_link import EngineLink

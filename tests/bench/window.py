@@ -85,7 +85,7 @@ def stalls(home, plant, answers):
 
     from PySide6.QtWidgets import QApplication
 
-    from desktop_app.ui.admin.adding import add_paths
+    from desktop_app.ui.adding import add_paths
     from desktop_app.ui.app import open_window
     from desktop_app.ui.engine_link import EngineLink
     from tests.bench.support import LINES, pss, report

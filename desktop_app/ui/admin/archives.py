@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.admin.adding import ImportMeter
+from desktop_app.ui.adding import ImportMeter
 from desktop_app.ui.admin.section import Listing, Section, heading
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr

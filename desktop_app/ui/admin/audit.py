@@ -6,52 +6,21 @@ from datetime import date, datetime, timedelta
 from functools import partial
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.admin.section import Section, fact
-from desktop_app.ui.asking.approval import written
+from desktop_app.ui.admin.audit_names import kind_names, outcome_names, request_names
+from desktop_app.ui.admin.section import Section
+from desktop_app.ui.admin.setting_names import setting_names
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets import pickers
-from desktop_app.ui.widgets.boxes import row
-from desktop_app.ui.widgets.controls import Button, Field, Options
+from desktop_app.ui.widgets.boxes import flow, row
+from desktop_app.ui.widgets.controls import Button, Field, Label, Options, fact, vacancy
+from desktop_app.ui.widgets.fold import Fold
+from desktop_app.ui.widgets.numbers import spelled_out
 from desktop_app.ui.widgets.sheets import Sheet, menu
 from desktop_app.ui.widgets.table import Table
 
 _SHOWN = 500
 _LONGEST_DETAIL = 2000
-
-
-def _kinds() -> dict[str, str]:
-    return {"question": tr("Question"), "call": tr("Tool"), "approval": tr("Approval"), "admin": tr("Change")}
-
-
-def _outcomes() -> dict[str, str]:
-    return {
-        "answered": tr("Answered"),
-        "clarify": tr("Asked back"),
-        "not_found": tr("No answer"),
-        "error": tr("Failed"),
-        "failed": tr("Failed"),
-        "done": tr("Done"),
-        "approved": tr("Approved"),
-        "refused": tr("Refused"),
-        "unanswered": tr("No reply"),
-        "stopped": tr("Stopped"),
-        "timed_out": tr("Timed out"),
-        "background": tr("In the background"),
-        "resting": tr("Resting"),
-        "too_often": tr("Too many tries"),
-        "unconfirmed": tr("Unconfirmed"),
-        "wrong_pin": tr("Wrong PIN"),
-        "too_many_tries": tr("Too many tries"),
-    }
-
-
-def _when(entry: events.AuditEntry) -> str:
-    return f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}"
-
-
-def _summary(entry: events.AuditEntry) -> str:
-    return str(entry.tool or entry.detail.get("question") or entry.detail.get("request") or "")[:200]
 
 
 class Audit(Section):
@@ -65,8 +34,10 @@ class Audit(Section):
         self._user = Field(tr("Worker"), hint=tr("Worker"))
         self._period = Button(tr("Any time"), self._offer_periods, icon="history")
         self.add(row(row(self._search, self._user), self._period, grow=0))
-        self._kind = self.add(Options("", {"": tr("All"), **_kinds()}, ""))
-        self._table = self.add(Table(tr("Audit log"), self._open, empty=tr("Nothing matches that.")), 1)
+        self._kind = self.add(Options("", {"": tr("All"), **kind_names()}, ""))
+        self._table = self.add(Table(tr("Audit log"), self._open, vacancy("search", tr("Nothing matches that."))), 1)
+        self._titles = request_names() | setting_names()
+        desk.send(requests.GetTools(), self._take_titles, self)
         self._live = desk.live(self, self._request, self._show)
         for change in (self._search.textChanged, self._user.textChanged, self._kind.changed):
             change.connect(self._live.refresh_soon)
@@ -91,27 +62,50 @@ class Audit(Section):
         self._period.relabel(name)
         self._live.refresh()
 
+    def _take_titles(self, reply: events.Tools) -> None:
+        self._titles |= {tool.name: tool.title for tool in reply.tools}
+        self._show(events.AuditEntries(entries=self._entries))
+
+    def _summary(self, entry: events.AuditEntry) -> str:
+        """What was done, and to what."""
+        detail = entry.detail
+        if entry.kind == "question":
+            return str(detail.get("question", ""))
+        if entry.kind == "approval":
+            return f"{tr('Approval')} · {self._titles.get(entry.tool or '', entry.tool)}"
+        names = [entry.tool] if entry.tool else [detail.get("action") or detail.get("request", "")]
+        if entry.kind == "admin":
+            names += [*detail.get("values", ()), *detail.get("paths", ()), detail.get("name") or detail.get("path")]
+        return " · ".join(self._titles.get(name, name) for name in names[:4] if name)
+
     def _show(self, reply: events.AuditEntries) -> None:
-        self._entries, kinds, outcomes = reply.entries, _kinds(), _outcomes()
+        self._entries, outcomes = reply.entries, outcome_names()
         rows = [
-            (_when(e)[:-3], e.user, kinds.get(e.kind, e.kind), outcomes.get(e.outcome, e.outcome), _summary(e))
+            (
+                f"{e.at.astimezone():%Y-%m-%d %H:%M}",
+                e.user or "—",
+                outcomes.get(e.outcome, e.outcome),
+                self._summary(e)[:200],
+            )
             for e in reply.entries
         ]
-        self._table.show_rows((tr("When"), tr("Worker"), tr("Kind"), tr("Result"), tr("Details")), rows)
+        self._table.show_rows((tr("When"), tr("Worker"), tr("Result"), tr("What")), rows)
 
     def _open(self, number: int) -> None:
         entry = self._entries[number]
-        facts = {
-            tr("Worker"): entry.user,
-            tr("Tool"): entry.tool,
-            tr("Result"): _outcomes().get(entry.outcome, entry.outcome),
-        }
-        shown = (
-            fact(name, written(value)[:_LONGEST_DETAIL])
-            for name, value in (facts | entry.detail).items()
-            if value is not None
+        recorded = ({"tool": entry.tool} if entry.tool else {}) | entry.detail
+        exact = "\n".join(f"{name}: {spelled_out(value)[:_LONGEST_DETAIL]}" for name, value in recorded.items())
+        details = Fold(tr("Technical details"), partial(Label, exact, "small"))
+        sheet = Sheet(
+            f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}",
+            fact(kind_names().get(entry.kind, entry.kind), self._summary(entry)),
+            fact(tr("Worker"), entry.user or ""),
+            fact(tr("Result"), outcome_names().get(entry.outcome, entry.outcome)),
+            flow(details.button),
+            details,
+            width=760,
         )
-        self.desk.stage.open(Sheet(_when(entry), *shown, width=760))
+        self.desk.stage.open(sheet)
 
     def _offer_export(self) -> None:
         pickers.new_file(self.desk.stage, tr("Export"), f"audit-{date.today()}.xlsx", self._export)

@@ -7,11 +7,11 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.admin.section import Section, fact
+from desktop_app.ui.admin.section import Section
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, column, flow, row
-from desktop_app.ui.widgets.controls import Button, Field, Label, Options, Switch, note, shortened
+from desktop_app.ui.widgets.controls import Button, Field, Label, Options, Switch, fact, note, shortened, vacancy
 from desktop_app.ui.widgets.sheets import Sheet
 from desktop_app.ui.widgets.table import Table as TableView
 from local_tools.answer import Json
@@ -44,7 +44,8 @@ class Catalogue(Section):
         self._catalogue = events.Tables(tables=(), joins=())
         self._open: Table | None = None
         self._head = self.add(Box())
-        self._view = self.add(TableView(tr("Tables"), self._choose), 1)
+        empty = vacancy("table", tr("No tables yet."), tr("Add a folder of spreadsheets under Files."))
+        self._view = self.add(TableView(tr("Tables"), self._choose, empty), 1)
         desk.live(self, requests.GetCatalogue, self._take, "library")
 
     def _take(self, catalogue: events.Tables) -> None:
@@ -108,7 +109,7 @@ class Catalogue(Section):
         used = Switch(tr("Answer from this table"), state == "answering")
         aliases = ", ".join(self._corrected(table).get("aliases", ()))
         names = Field(tr("Other names for it, with commas between"), aliases, longest=1000)
-        sheet = Sheet(table.name, fact(tr("Links"), self._links(table)), used, names.captioned(), width=760)
+        sheet = Sheet(table.name, width=760)
         for conflict in table.conflicts[:_CONFLICTS_SHOWN]:
             sides = (
                 Button(
@@ -116,7 +117,9 @@ class Catalogue(Section):
                 )
                 for file in conflict.files
             )
-            sheet.body.add(column(note(conflict.example), flow(*sides)))
+            asked = Label(tr("These files disagree. Which one counts?"), "strong")
+            sheet.body.add(column(asked, note(conflict.example), flow(*sides), gap=8))
+        sheet.body.fill(fact(tr("Links"), self._links(table)), used, names.captioned())
 
         def values() -> Json:
             answering = {"released": used.isChecked()} if state == "hidden" else {"ignored": not used.isChecked()}
@@ -149,7 +152,7 @@ class Catalogue(Section):
             (order, shown.role is Role.DATE),
             (released, shown.withheld or "released" in corrected),
         ]
-        sheet = Sheet(shown.name, Label(shortened(_contents(shown), 140), "small"), width=760)
+        sheet = Sheet(shown.name, fact(tr("Values"), shortened(_contents(shown), 140)), width=760)
         for part, wanted in parts:
             sheet.body.add(part).setHidden(not wanted)
 

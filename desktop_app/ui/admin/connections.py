@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.admin.section import Section, fact
+from desktop_app.ui.admin.section import Section
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
-from desktop_app.ui.widgets.controls import Button, Field, Label, Switch, note
+from desktop_app.ui.widgets.controls import Button, Field, Label, Switch, fact, note, vacancy
 from desktop_app.ui.widgets.sheets import Sheet, confirmation, form
 from desktop_app.ui.widgets.table import Table
 
@@ -21,7 +21,8 @@ class Connections(Section):
         about = tr("Linehand reaches only what is listed here. Other kinds are added with “linehand connect”.")
         super().__init__(desk, tr("Connections"), about, add)
         self._connections: tuple[events.ConnectionEntry, ...] = ()
-        self._table = self.add(Table(tr("Connections"), self._open, empty=tr("Nothing is connected.")), 1)
+        empty = vacancy("link", tr("Nothing is connected."), tr("Linehand answers from the plant's files alone."))
+        self._table = self.add(Table(tr("Connections"), self._open, empty), 1)
         desk.live(self, requests.GetConnections, self._show, "tools")
 
     def _show(self, reply: events.ConnectionList) -> None:

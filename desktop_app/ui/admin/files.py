@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.admin.adding import DropZone, ImportMeter, add_paths, pick_folder
-from desktop_app.ui.admin.section import Section, fact
+from desktop_app.ui.adding import DropZone, ImportMeter, add_paths, pick_folder
+from desktop_app.ui.admin.section import Section
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
-from desktop_app.ui.widgets.boxes import Box, flow, row
-from desktop_app.ui.widgets.controls import Button, Field, Label, Switch, note, shortened
+from desktop_app.ui.widgets.boxes import Box, column, row
+from desktop_app.ui.widgets.controls import Button, Field, Label, Switch, fact, labelled, note, shortened, vacancy
 from desktop_app.ui.widgets.sheets import Sheet, confirmation
 from desktop_app.ui.widgets.table import Table
 
@@ -35,6 +34,10 @@ def _name(path: str) -> str:
     return path.replace("\\", "/").rstrip("/").rpartition("/")[2] or path  # far quicker than Path, for a long list
 
 
+def _note_on(file: events.FileEntry, restriction: str) -> str:
+    return " · ".join(filter(None, (restriction * file.restricted, file.problem or " ".join(file.remarks[:1]))))
+
+
 class Files(Section):
     def __init__(self, desk: Desk) -> None:
         sample = desk.station.is_sample
@@ -51,8 +54,11 @@ class Files(Section):
         self._search = Field(tr("Find a file"), hint=tr("Find a file"))
         self._search.textChanged.connect(self._list_files)
         self._count = Label("", "muted", wrap=False)
-        zone.add(row(self._search, self._count, grow=0))
-        self._table = zone.add(Table(tr("Files"), self._open_file), 1)
+        self._finder = zone.add(row(self._search, self._count, grow=0))
+        empty = vacancy(
+            "folder", tr("No files to show."), tr("Add the folder that holds the spreadsheets and manuals.")
+        )
+        self._table = zone.add(Table(tr("Files"), self._open_file, empty), 1)
         self._live = desk.live(self, requests.GetLibrary, self._show, "library")
         desk.station.news_changed.connect(self._live.refresh_soon)
 
@@ -65,7 +71,7 @@ class Files(Section):
             if len(library.folders) > _FOLDERS_SHOWN:
                 more = tr("{count} more").format(count=len(library.folders) - _FOLDERS_SHOWN)
                 buttons.append(Button(more, self._list_folders, "quiet", "down"))
-            self._folders.add(flow(*buttons))
+            self._folders.fill(labelled(tr("Folders"), *buttons) if buttons else None)
         if before.files != library.files or not library.files:
             self._list_files()
 
@@ -86,12 +92,13 @@ class Files(Section):
         files, wanted, names = self._library.files, self._search.entered.casefold(), _state_names()
         found = (file for file in files if wanted in file.path.casefold())
         self._listed = sorted(found, key=lambda file: _WORST_FIRST.get(file.state, len(_WORST_FIRST)))
+        restriction = tr("Supervisors only")
         rows = [
-            (_name(file.path), names.get(file.state, file.state), file.problem or " ".join(file.remarks[:2]))
-            for file in self._listed
+            (_name(file.path), names.get(file.state, file.state), _note_on(file, restriction)) for file in self._listed
         ]
         inks = [_INKS.get(file.state, "ink") for file in self._listed]
         self._table.show_rows((tr("File"), tr("State"), tr("Notes")), rows, inks)
+        self._finder.setHidden(not files)
         ready = sum(file.state == "ready" for file in files)
         self._count.setText(tr("{ready} of {total} ready").format(ready=ready, total=len(files)))
 
@@ -117,16 +124,17 @@ class Files(Section):
 
     def _open_file(self, number: int) -> None:
         file = self._listed[number]
+        state = _state_names().get(file.state, file.state)
         sheet = Sheet(
-            Path(file.path).name,
-            Label(file.path, "small"),
-            fact(tr("State"), _state_names().get(file.state, file.state)),
-            note(file.problem) if file.problem else None,
-            fact(tr("Notes"), "\n".join(file.remarks[:_MOST_REMARKS])),
-            Label(tr("Supervisors only"), "strong") if file.restricted else None,
+            _name(file.path),
+            note(file.problem, "danger" if file.state == "failed" else "caution") if file.problem else None,
+            fact(tr("State"), " · ".join(filter(None, (state, tr("Supervisors only") * file.restricted)))),
+            fact(tr("Kept at"), file.path),
+            column(*map(Label, file.remarks[:_MOST_REMARKS]), gap=10, pad=14, kind="inset") if file.remarks else None,
             width=760,
         )
         sheet.offer(tr("Remove"), sheet.then(partial(self._offer_removal, file.path)), "danger")
+        sheet.offer(tr("OK"), sheet.closed.emit)
         self.desk.stage.open(sheet)
 
     def _offer_removal(self, path: str) -> None:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from desktop_app.protocol import requests
 from desktop_app.ui.admin.archives import Archives
 from desktop_app.ui.admin.audit import Audit
 from desktop_app.ui.admin.catalogue import Catalogue
 from desktop_app.ui.admin.connections import Connections
 from desktop_app.ui.admin.files import Files
 from desktop_app.ui.admin.models import Models
+from desktop_app.ui.admin.pin import pin_sheet
 from desktop_app.ui.admin.section import Section
-from desktop_app.ui.admin.settings import SettingList, pin_sheet
+from desktop_app.ui.admin.settings import SettingList
 from desktop_app.ui.admin.teachings import Questions, Words
 from desktop_app.ui.admin.tools import Tools
 from desktop_app.ui.desk import Desk
@@ -21,6 +23,8 @@ from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, Scroll, column, row
 from desktop_app.ui.widgets.controls import Action, Button, press_only
 from desktop_app.ui.widgets.stage import Page
+
+_WIDEST_SECTION = 1320
 
 
 class AdminScreen(Page):
@@ -41,7 +45,7 @@ class AdminScreen(Page):
             (tr("Backup"), "backup", Archives),
             (tr("Settings"), "settings", SettingList),
         ]
-        self._set_pin = self.bar.add(Button(tr("Set a PIN"), self._offer_pin, "primary", "lock"))
+        self._set_pin = self.bar.add(Button(tr("Set a PIN"), self._offer_pin, "caution", "lock"))
         self.bar.add(Button(tr("Ask as a supervisor"), partial(desk.stage.dismiss, self), "quiet", "person"))
         if desk.station.kiosk:
             self.bar.add(Button(tr("Quit"), quit_, "quiet", "close"))
@@ -52,19 +56,26 @@ class AdminScreen(Page):
         menu = column(*self.tabs, gap=2, pad=10)
         menu.spring()
         side = Scroll(menu)
-        side.setFixedWidth(px(90) + text_px(116))
+        side.setFixedWidth(px(90) + text_px(130))
         self._shown = Box()
         self.add(row(row(side, kind="side"), self._shown, grow=1, gap=0), 1)
         self.closed.connect(desk.station.lock)
         desk.station.session_changed.connect(self._follow_session)
         self._follow_session()
+        desk.live(self, requests.GetTeachings, lambda reply: self._count(Questions, len(reply.questions)), "teachings")
+        desk.live(self, requests.GetApprovals, lambda reply: self._count(Tools, len(reply.waiting)), "approvals")
         self._open(section)
 
     def _open(self, section: int) -> None:
         self.section = section
         press_only(self.tabs, section)
         self._shown.clear()
-        self._shown.add(self._sections[section][2](self._desk))
+        self._shown.add(self._sections[section][2](self._desk)).setMaximumWidth(px(_WIDEST_SECTION))
+
+    def _count(self, section: type[Section], waiting: int) -> None:
+        for tab, (name, _, kind) in zip(self.tabs, self._sections, strict=True):
+            if kind is section:
+                tab.setText(f"{name} ({min(waiting, 99)})" if waiting else name)
 
     def _offer_pin(self) -> None:
         self._desk.stage.open(pin_sheet(self._desk))

@@ -1,4 +1,4 @@
-"""Every declared setting, each changed in a sheet of its own, and the PIN."""
+"""Every declared setting, each changed in a sheet of its own."""
 
 from __future__ import annotations
 
@@ -13,37 +13,17 @@ from PySide6.QtWidgets import QWidget
 
 from desktop_app import settings
 from desktop_app.protocol import requests
+from desktop_app.ui.admin.pin import pin_sheet
 from desktop_app.ui.admin.section import Listing, Section
 from desktop_app.ui.admin.setting_names import group_names, setting_names, value_names
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import row
-from desktop_app.ui.widgets.controls import Button, Field, Label, Options, Switch, Tile, shortened
+from desktop_app.ui.widgets.controls import Button, Field, Label, Options, Switch, Tile, shortened, symbol
 from desktop_app.ui.widgets.sheets import Sheet, form, menu
 
 _TEXT_SCALES = (0.85, 1, 1.15, 1.3, 1.5)
-_SHORTEST_PIN = 4
 _SPARE_SHIFT_ROWS = 3
-
-
-def pin_sheet(desk: Desk) -> Sheet:
-    first, second = Field(tr("New PIN"), secret=True), Field(tr("The same again"), secret=True)
-
-    def save(sheet: Sheet) -> None:
-        if len(first.text()) < _SHORTEST_PIN:
-            sheet.problem.say(tr("A PIN needs at least 4 characters."))
-        elif first.text() != second.text():
-            sheet.problem.say(tr("The two do not match.") if second.text() else "")
-            second.setFocus()
-        else:
-            desk.submit(sheet, requests.SetPin(new=first.text()), desk.station.take_session)
-
-    about = tr("Until there is one, anyone here can open these screens and the supervisors' folders.")
-    sheet = form(tr("Administrator's PIN"), (first, second), tr("Save"), save, "" if desk.station.has_pin else about)
-    if desk.station.has_pin:
-        remove = partial(desk.submit, sheet, requests.SetPin(), desk.station.take_session)
-        sheet.footer.line.insertWidget(0, Button(tr("Remove the PIN"), remove, "danger"), 1)
-    return sheet
 
 
 def _narrow(text: str) -> str:
@@ -100,12 +80,15 @@ class SettingList(Section):
                 menu, title, [(label, partial(self._change, name, key)) for key, label in choices.items()], text
             )
         elif name == "calendar.shifts":
-            text, edit = ", ".join(shift["name"] for shift in value) or "—", partial(self._shifts_sheet, title, value)
+            text, edit = (
+                ", ".join(shift["name"] for shift in value) or tr("Not set"),
+                partial(self._shifts_sheet, title, value),
+            )
         else:
             text = f"{value:.10g}" if isinstance(value, float) else str(value)
             text = text[:5] if name == "calendar.day_starts" else text
             edit = partial(self._text_sheet, title, name, text)
-        end = Label(shortened(text, 30), "strong", wrap=False)
+        end = row(Label(shortened(text, 30), "strong", wrap=False), symbol("right"), grow=0, gap=8)
         return Tile(title, lambda: self.desk.stage.open(edit()), end=end)
 
     def _choices(self, name: str, declared: FieldInfo) -> dict[Any, str]:
@@ -130,16 +113,16 @@ class SettingList(Section):
         field.selectAll()
         tidy = _clock if name == "calendar.day_starts" else _narrow
         sheet = form(title, (field,), tr("Save"), lambda sheet: self._submit(sheet, name, tidy(field.text())))
-        sheet.footer.line.insertWidget(0, Button(tr("Use the default"), partial(self._submit, sheet, name, None)), 1)
+        sheet.offer_aside(tr("Use the default"), partial(self._submit, sheet, name, None))
         return sheet
 
     def _shifts_sheet(self, title: str, shifts: list[dict[str, str]]) -> Sheet:
         blank = [{"name": "", "start": "", "end": ""}] * max(1, _SPARE_SHIFT_ROWS - len(shifts))
         rows = [
             (
-                Field(tr("Name"), shift["name"], hint=tr("Name")),
-                Field(tr("Starts"), shift["start"][:5], hint=tr("Starts")),
-                Field(tr("Ends"), shift["end"][:5], hint=tr("Ends")),
+                Field(tr("Name"), shift["name"]),
+                Field(tr("Starts"), shift["start"][:5]),
+                Field(tr("Ends"), shift["end"][:5]),
             )
             for shift in [*shifts, *blank]
         ]
@@ -153,6 +136,7 @@ class SettingList(Section):
             self._submit(sheet, "calendar.shifts", entered)
 
         about = Label(tr("Name each shift as the tables do, and write times as 08:00."), "muted")
-        sheet = Sheet(title, about, *(row(*fields, gap=8) for fields in rows))
+        headings = row(*(Label(field.accessibleName(), "heading") for field in rows[0]), gap=8)
+        sheet = Sheet(title, about, headings, *(row(*fields, gap=8) for fields in rows))
         sheet.offer(tr("Save"), save)
         return sheet

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.admin.section import Section, fact
+from desktop_app.ui.admin.section import Section
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
-from desktop_app.ui.widgets.controls import Button, Field, Label, Switch, shortened
-from desktop_app.ui.widgets.sheets import Sheet, form
+from desktop_app.ui.widgets.boxes import flow, row
+from desktop_app.ui.widgets.controls import Button, Field, Switch, fact, shortened, vacancy
+from desktop_app.ui.widgets.sheets import Sheet, form, menu
 from desktop_app.ui.widgets.table import Table
+from local_tools.tables.catalogue import Role
+from local_tools.tables.catalogue import Table as CatalogueTable
+
+_MOST_LISTED = 60
 
 
 def word_sheet(desk: Desk, word: str = "", meaning: str = "", about: str = "") -> Sheet:
@@ -22,7 +28,9 @@ def word_sheet(desk: Desk, word: str = "", meaning: str = "", about: str = "") -
         if _filled(sheet, name, means):
             desk.submit(sheet, requests.Teach(kind="word", name=name.entered, meaning=means.entered))
 
-    return _forgettable(desk, form(tr("Teach a word"), (name, means), tr("Save"), save, about), word)
+    sheet = form(tr("Teach a word"), (name, means), tr("Save"), save, about)
+    sheet.body.add(flow(_column_button(desk, means.setText, numbers=False)))
+    return _forgettable(desk, sheet, word)
 
 
 def metric_sheet(desk: Desk, metric: events.MetricEntry | None = None, about: str = "") -> Sheet:
@@ -39,8 +47,29 @@ def metric_sheet(desk: Desk, metric: events.MetricEntry | None = None, about: st
             desk.submit(sheet, taught)
 
     sheet = form(tr("Define a metric"), (name, formula), tr("Save"), save, about)
-    sheet.body.fill(Label(tr("Put each column's name in square brackets, and use + - * / and ( )."), "small"), percent)
+    signs = (
+        Button(shown, partial(formula.insert, sign), "sign") for shown, sign in zip("+−×÷()", "+-*/()", strict=True)
+    )
+    columns = _column_button(desk, lambda name: formula.insert(f"[{name}]"), numbers=True)
+    sheet.body.fill(row(columns, *signs, grow=0, gap=6), percent)
     return _forgettable(desk, sheet, metric.name if metric else "")
+
+
+def _column_button(desk: Desk, take: Callable[[str], object], *, numbers: bool) -> Button:
+    """It lists the tables' columns, so that nobody has to spell one."""
+
+    def choose_column(table: CatalogueTable) -> None:
+        names = [column.name for column in table.columns if column.role is Role.NUMBER or not numbers]
+        desk.stage.open(menu(table.name, [(name, partial(take, name)) for name in names[:_MOST_LISTED]]))
+
+    def choose_table(catalogue: events.Tables) -> None:
+        options = [(table.name, partial(choose_column, table)) for table in catalogue.tables[:_MOST_LISTED]]
+        desk.stage.open(menu(tr("From which table?") if options else tr("No tables yet."), options))
+
+    button = Button(
+        tr("Choose a column"), lambda: desk.send(requests.GetCatalogue(), choose_table, button), icon="table"
+    )
+    return button
 
 
 def _filled(sheet: Sheet, *fields: Field) -> bool:
@@ -52,8 +81,7 @@ def _filled(sheet: Sheet, *fields: Field) -> bool:
 
 def _forgettable(desk: Desk, sheet: Sheet, name: str) -> Sheet:
     if name:
-        forget = Button(tr("Forget"), partial(desk.submit, sheet, requests.Forget(name=name)), "danger")
-        sheet.footer.line.insertWidget(0, forget, 1)
+        sheet.offer_aside(tr("Forget"), partial(desk.submit, sheet, requests.Forget(name=name)), "danger")
     return sheet
 
 
@@ -64,7 +92,9 @@ class Words(Section):
         about = tr("This plant's own words, and its own ways of working out a figure.")
         super().__init__(desk, tr("Words"), about, metric, word)
         self._entries: list[tuple[str, str] | events.MetricEntry] = []
-        self._table = self.add(Table(tr("Words"), self._open, empty=tr("Nothing has been taught yet.")), 1)
+        advice = tr("If workers say “duds” for the column “Rejected”, teach that word here.")
+        empty = vacancy("book", tr("Nothing has been taught yet."), advice)
+        self._table = self.add(Table(tr("Words"), self._open, empty), 1)
         desk.live(self, requests.GetTeachings, self._show, "teachings")
 
     def _show(self, taught: events.Teachings) -> None:
@@ -83,7 +113,8 @@ class Questions(Section):
         about = tr("Questions that got no answer, and answers that a worker marked as wrong.")
         super().__init__(desk, tr("Unanswered"), about)
         self._questions: tuple[events.QuestionEntry, ...] = ()
-        self._table = self.add(Table(tr("Unanswered"), self._open, empty=tr("No question is waiting.")), 1)
+        empty = vacancy("check", tr("No question is waiting."), tr("What Linehand cannot answer will be listed here."))
+        self._table = self.add(Table(tr("Unanswered"), self._open, empty), 1)
         desk.live(self, requests.GetTeachings, self._show, "teachings")
 
     def _show(self, taught: events.Teachings) -> None:

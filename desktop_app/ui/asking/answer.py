@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import re
 from base64 import b64decode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import groupby
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.protocol.events import Answered
-from desktop_app.ui.asking.sources import TablePage, extent, source_button
+from desktop_app.ui.asking.quotation import quotation
+from desktop_app.ui.asking.rows import TablePage, extent
+from desktop_app.ui.asking.sources import source_button
+from desktop_app.ui.asking.summary import headline, is_quotation
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.look.theme import px
 from desktop_app.ui.translations import tr
-from desktop_app.ui.widgets.boxes import Box, Scroll, column, flow, grid, row
+from desktop_app.ui.widgets.boxes import Box, column, flow, grid, row
 from desktop_app.ui.widgets.chart import ChartView
-from desktop_app.ui.widgets.controls import Action, Button, Label, Switch, Tile, note, press_only, symbol
+from desktop_app.ui.widgets.controls import Button, ChipButton, Label, Switch, Tile, labelled, note, press_only, symbol
+from desktop_app.ui.widgets.fold import Fold
 from desktop_app.ui.widgets.sheets import menu
 from desktop_app.ui.widgets.table import Table
 from local_tools.answer import Chip, Choice, ResultTable, Status
@@ -27,90 +29,48 @@ from local_tools.answer import Chip, Choice, ResultTable, Status
 _ROWS_ON_A_CARD = 6
 _SOURCES_AT_FIRST = 3
 _LONGEST_LARGE_FIGURE = 28
-_LAID_OUT_MS = 30
-_MARK, _CELL_BREAK = "▶ ", " | "
-
-
-def gist(answer: Answered) -> str:
-    """Its text, less the cautions and the closing citation, which are shown apart."""
-    text = answer.text
-    for caution in answer.notes:
-        text = text.replace(caution, "")
-    if answer.sources:
-        files = "|".join(re.escape(source.file) for source in answer.sources)
-        quoted, computed = rf"\n— (?:{files})[^\n]*", rf"(?<=[.。])\s*\w+[:：](?:\s*(?:{files})[,、.。]?)+"
-        text = re.sub(rf"(?:{quoted}|{computed})$", "", text.strip())
-    return text.strip() or answer.text
-
-
-def _paragraphs(text: str, kind: str) -> Iterator[QWidget]:
-    """A quotation marks the lines that answer. A table's lone row reads best as a line for each cell."""
-    lines = text.splitlines()
-    if sum(_CELL_BREAK in line for line in lines) == 1:
-        lines = [line.replace(_CELL_BREAK, "\n") for line in lines]
-    for marked, run in groupby(lines, lambda line: line.startswith(_MARK)):
-        words = "\n".join(line.removeprefix(_MARK) for line in run).strip()
-        if marked:
-            yield column(Label(words, "answer"), pad=(14, 8), kind="marked")
-        elif words:
-            yield Label(words, kind)
-
-
-class Fold(Box):
-    """Shows what `make` builds while its button is down."""
-
-    def __init__(self, text: str, make: Callable[[], QWidget]) -> None:
-        super().__init__()
-        self._make = make
-        self.button = Button(text, self.toggle, "quiet", "down")
-        self.button.setCheckable(True)
-        self.hide()
-
-    def toggle(self) -> None:
-        self.clear()
-        if self.button.isChecked():
-            self.add(self._make())
-        self.setVisible(self.button.isChecked())
-        self.button.relabel(self.button.accessibleName(), "up" if self.button.isChecked() else "down")
-        if self.button.isChecked():
-            QTimer.singleShot(_LAID_OUT_MS, self, self._come_into_view)
-
-    def _come_into_view(self) -> None:
-        area = self.parentWidget()
-        while area and not isinstance(area, Scroll):
-            area = area.parentWidget()
-        if isinstance(area, Scroll):
-            area.reveal(self, above=self.button)
 
 
 class AnswerBody(Box):
-    def __init__(self, desk: Desk, answer: Answered, reword: Action) -> None:
-        super().__init__()
+    """`reword` opens the question to be changed, at the words that it is given."""
+
+    def __init__(self, desk: Desk, answer: Answered, reword: Callable[[str], object]) -> None:
+        super().__init__(gap=10)
         self._desk, self._answer, self._reword = desk, answer, reword
         self._remember: Switch | None = None
         self._add_words()
         if answer.choices:
             self._add_choices()
-        self._add_results(flow(*map(self._chip, answer.chips)) if answer.chips else None)
+        chips = [self._chip(chip) for chip in answer.chips if not self._only_names_a_source(chip)]
+        self._add_results(flow(*chips) if chips else None)
         if answer.sources:
             self._sources = self.add(Box())
             self._show_sources(_SOURCES_AT_FIRST)
 
     def _add_words(self) -> None:
-        answer, text = self._answer, gist(self._answer)
+        answer, text = self._answer, headline(self._answer)
         if answer.status is Status.ERROR:
             self.add(note(text, "danger"))
         elif answer.status is not Status.ANSWERED:
             icon = symbol("question" if answer.status is Status.CLARIFY else "search", "caution", 32)
             self.add(row(icon, Label(text, "answer"), grow=1))
         else:
-            size = "figure" if len(answer.figure or "") <= _LONGEST_LARGE_FIGURE else "pinned"
-            paragraphs = _paragraphs(text, "" if answer.chart else "answer")  # a chart needs the room more
-            self.add(column(Label(answer.figure, size) if answer.figure else None, *paragraphs, gap=4))
-        if rest := answer.remainder:
-            fold = Fold(tr("The rest of this procedure"), partial(Label, rest, "answer"))
-            self.fill(flow(fold.button), fold)
+            crowded = answer.chart or len(answer.figure or "") > _LONGEST_LARGE_FIGURE
+            if is_quotation(answer):
+                words: QWidget = quotation(text.removeprefix(f"{answer.figure}\n") if answer.figure else text)
+            else:
+                words = Label(text, "answer")
+            self.add(
+                column(Label(answer.figure, "pinned" if crowded else "figure") if answer.figure else None, words, gap=0)
+            )
         self.fill(*map(note, answer.notes))
+        if rest := answer.remainder:
+            fold = Fold(tr("The rest of this procedure"), partial(quotation, rest, headed=False), "plain")
+            self.fill(flow(fold.button), fold)
+        self._add_evidence()
+
+    def _add_evidence(self) -> None:
+        answer = self._answer
         if answer.crop and (scan := QPixmap()).loadFromData(b64decode(answer.crop)):
             shown = Label(wrap=False)
             shown.setAccessibleName(tr("The scan that this was read from"))
@@ -132,18 +92,23 @@ class AnswerBody(Box):
     def _choose(self, choice: Choice) -> None:
         self._desk.ask(choice.ask, choice.teaches if self._remember and self._remember.isChecked() else None)
 
+    def _only_names_a_source(self, chip: Chip) -> bool:
+        named = any(source.file.startswith(chip.label) for source in self._answer.sources)
+        return chip.kind == "subject" and named and not chip.choices
+
     def _chip(self, chip: Chip) -> Button:
-        button = Button(chip.label, partial(self._change, chip), "chip", "down" if chip.choices else "edit")
+        button = ChipButton(chip.label, partial(self._change, chip), "down" if chip.choices else "edit")
         button.setAccessibleDescription(tr("Change this"))
         return button
 
     def _change(self, chip: Chip) -> None:
+        reword = partial(self._reword, chip.label)
         if not chip.choices:
-            self._reword()
+            reword()
             return
         options = [(choice.label, partial(self._desk.ask, choice.ask)) for choice in chip.choices]
         title = tr("Change “{part}” to").format(part=chip.label)
-        self._desk.stage.open(menu(title, [*options, (tr("Something else…"), self._reword)], chip.label))
+        self._desk.stage.open(menu(title, [*options, (tr("Something else…"), reword)], chip.label))
 
     def _add_results(self, chips: QWidget | None) -> None:
         answer, table = self._answer, self._answer.table
@@ -174,7 +139,7 @@ class AnswerBody(Box):
         if len(table.rows) <= _ROWS_ON_A_CARD and not table.total_rows:
             return view
         whole = Button(tr("Open the whole table"), partial(self._open_table, table), "quiet", "table")
-        return column(view, row(Label(extent(table), "small"), whole, grow=0), gap=4)
+        return column(view, row(Label(extent(table), "small", wrap=False), whole, Box(), grow=2), gap=4)
 
     def _open_table(self, table: ResultTable) -> None:
         page = TablePage(self._answer.question)
@@ -183,9 +148,9 @@ class AnswerBody(Box):
 
     def _show_sources(self, most: int) -> None:
         sources = self._answer.sources
-        buttons = [source_button(self._desk, source) for source in sources[:most]]
+        buttons = [source_button(self._desk, source, self._answer) for source in sources[:most]]
         if len(sources) > most:
             more = tr("{count} more").format(count=len(sources) - most)
             buttons.append(Button(more, partial(self._show_sources, most + 20), "quiet", "down"))
         self._sources.clear()
-        self._sources.add(flow(*buttons))
+        self._sources.add(labelled(tr("Source"), *buttons))

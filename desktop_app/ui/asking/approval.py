@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from functools import partial
 
-from PySide6.QtCore import QDeadlineTimer, QTimer
+from PySide6.QtCore import QDeadlineTimer, QTimer, Signal
 
 from desktop_app.protocol import events, requests
 from desktop_app.ui.desk import Desk
@@ -13,13 +12,12 @@ from desktop_app.ui.translations import tr
 from desktop_app.ui.unlocking import with_pin
 from desktop_app.ui.widgets.boxes import Box, column, row
 from desktop_app.ui.widgets.controls import Button, Label, symbol
-
-
-def written(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+from desktop_app.ui.widgets.numbers import spelled_out
 
 
 class ApprovalCard(Box):
+    refused = Signal()
+
     def __init__(self, desk: Desk, approval: events.Approval, *, timed: bool = True) -> None:
         super().__init__("approval", pad=16)
         self._desk, self.approval = desk, approval
@@ -28,8 +26,8 @@ class ApprovalCard(Box):
         if approval.user:
             self.add(Label(tr("Asked by {name}").format(name=approval.user), "muted"))
         for name, value in approval.call.arguments.items():
-            shown = approval.results.get(str(value), written(value))
-            self.add(column(Label(approval.labels.get(name, name), "heading"), Label(shown), gap=0))
+            shown = approval.results.get(str(value), spelled_out(value))
+            self.add(column(Label(approval.labels.get(name, name), "heading"), Label(shown, "answer"), gap=0))
         if approval.administrator:
             self.add(Label(tr("Only an administrator can approve this."), "caution"))
         self._clock = self.add(Label(tr("Nothing is done until you approve."), "small"))
@@ -54,5 +52,7 @@ class ApprovalCard(Box):
 
         if approved and self.approval.administrator:
             with_pin(self._desk, decision, self._desk.tell)
-        else:
-            self._desk.send(decision(None))
+            return
+        if not approved:
+            self.refused.emit()
+        self._desk.send(decision(None))

@@ -2,35 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.asking.answer import AnswerBody, Fold
-from desktop_app.ui.asking.approval import ApprovalCard, written
+from desktop_app.ui.asking.answer import AnswerBody
+from desktop_app.ui.asking.approval import ApprovalCard
+from desktop_app.ui.asking.composer import Reword
 from desktop_app.ui.asking.copying import as_text
+from desktop_app.ui.asking.steps import steps_of
 from desktop_app.ui.conversation import Turn
 from desktop_app.ui.desk import Desk
+from desktop_app.ui.look.theme import px
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets import pickers
 from desktop_app.ui.widgets.boxes import Box, column, flow, row, rule
-from desktop_app.ui.widgets.controls import Button, Label, Tile, shortened
+from desktop_app.ui.widgets.controls import Button, Label, Tile, shortened, symbol
+from desktop_app.ui.widgets.fold import Fold
 from desktop_app.ui.widgets.sheets import menu
 from desktop_app.ui.widgets.stage import announce
 from local_tools.answer import Status
 
-_LONGEST_STEP, _LONGEST_CALL = 600, 6000
-
 
 class Card(Box):
-    """`reword` puts a question in the text box, to be changed and asked again."""
-
-    def __init__(self, desk: Desk, turn: Turn, reword: Callable[[str], object]) -> None:
+    def __init__(self, desk: Desk, turn: Turn, reword: Reword) -> None:
         super().__init__("card", gap=8, pad=(22, 10))
         self._desk, self.turn, self._reword = desk, turn, reword
         self._head, self._body = self.add(Box(gap=4)), self.add(Box(gap=8))
@@ -42,7 +40,8 @@ class Card(Box):
             self._show_answer()
         else:
             self._doing = self._body.add(Label("", "answer"))
-            self._waiting = self._body.add(Box(pad=(0, 6)))
+            self._doing.setIndent(px(4))
+            self._waiting = self._body.add(Box(pad=(4, 6)))
             self._show_progress()
             turn.progressed.connect(self._show_progress)
             turn.answered.connect(self._show_answer)
@@ -63,8 +62,11 @@ class Card(Box):
             others = (Button(other, partial(self._desk.ask, other), "source") for other in turn.others)
             self._head.add(column(Label(tr("Or did you say"), "small"), flow(*others), gap=4))
 
-    def _edit(self) -> None:
-        self._reword(self.turn.wording)
+    def _edit(self, part: str = "") -> None:
+        self._reword(self.turn.wording, part)
+
+    def _give_up(self) -> None:
+        self.turn.stopped = True
 
     def _show_progress(self) -> None:
         turn = self.turn
@@ -76,19 +78,32 @@ class Card(Box):
             self._approval = turn.approval
             self._waiting.clear()
             if turn.approval:
-                announce(self._waiting.add(ApprovalCard(self._desk, turn.approval)))
+                approval = self._waiting.add(ApprovalCard(self._desk, turn.approval))
+                approval.refused.connect(self._give_up)
+                announce(approval)
 
     def _show_answer(self) -> None:
         if (answer := self.turn.answer) is None:
             return
         self._body.clear()
         self.setAccessibleDescription(answer.text)
-        steps = Fold(tr("How I got this"), partial(_steps, answer))
-        actions = flow(steps.button if answer.steps else None, *self._actions(answer), gap=0)
-        self._body.add(column(AnswerBody(self._desk, answer, self._edit), pad=(4, 0)))
-        self._body.line.addSpacing(self._body.line.spacing())
-        self._body.fill(rule(), actions, steps)
+        steps = Fold(tr("How I got this"), partial(steps_of, answer))
+        actions = [*([steps.button] if answer.steps else []), *self._actions(answer)]
+        self._body.add(column(self._content(answer), pad=(4, 0)))
+        self._body.line.addSpacing(px(2))
+        if actions:
+            self._body.fill(rule(), flow(*actions, gap=0), steps)
         announce(self)
+
+    def _content(self, answer: events.Answered) -> QWidget:
+        if self.turn.stopped and answer.status is Status.ERROR:  # the worker's own choice is no fault
+            return row(symbol("close", size=28), Label(answer.text, "answer"), grow=1)
+        body = AnswerBody(self._desk, answer, self._edit)
+        if answer.status in (Status.NOT_FOUND, Status.CLARIFY) and not answer.choices:
+            change = Button(tr("Change the question"), self._edit, icon="edit")
+            examples = Button(tr("See what you can ask"), self._desk.conversation.clear, icon="question")
+            body.add(flow(change, examples if answer.status is Status.NOT_FOUND else None))
+        return body
 
     def _actions(self, answer: events.Answered) -> list[Button]:
         desk, buttons = self._desk, []
@@ -128,11 +143,10 @@ class Card(Box):
             desk.send(requests.Export(turn=turn, format=form))
             return
         name = shortened("".join(letter if letter.isalnum() else " " for letter in self.turn.question), 60)
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         pickers.new_file(
             desk.stage,
             tr("Export"),
-            f"{folder}/{name}.{form}",
+            f"{name}.{form}",
             lambda path: desk.send(requests.Export(turn=turn, format=form, path=path)),
         )
 
@@ -161,26 +175,3 @@ class Card(Box):
         if self.turn.reported:
             self._wrong.relabel(tr("Reported"), "check")
             self._wrong.setEnabled(False)
-
-
-def _steps(answer: events.Answered) -> QWidget:
-    names = {
-        "input": tr("Question"),
-        "thought": tr("Thought"),
-        "action": tr("Action"),
-        "observation": tr("Result"),
-        "answer": tr("Answer"),
-    }
-    steps = Box("inset", gap=10, pad=16)
-    for number, step in enumerate(answer.steps, 1):
-        seconds = Label(tr("{seconds} s").format(seconds=f"{step.seconds:.2f}"), "small", wrap=False)
-        head = row(Label(f"{number}. {names[step.state]}", "heading"), seconds, grow=0)
-        shown = steps.add(column(head, Label(shortened(step.text, _LONGEST_STEP)), gap=0))
-        if step.call and step.state == "action":
-            arguments = (f"{name}: {written(value)}" for name, value in step.call.arguments.items())
-            exact = "\n".join([step.call.tool, *arguments])[:_LONGEST_CALL]
-            call = Fold(tr("The exact call"), partial(Label, exact, "small"))
-            shown.fill(flow(call.button), call)
-    by_model = answer.route == "model"
-    steps.add(Label(tr("The chat model chose these steps.") if by_model else tr("No chat model was needed."), "small"))
-    return column(steps, pad=(0, 6))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QProgressBar
@@ -11,6 +13,8 @@ from desktop_app.ui.look.theme import px, text_px
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, column
 from desktop_app.ui.widgets.controls import Button, Field, Label
+
+Reword = Callable[[str, str], object]  # `Composer.reword`
 
 
 class _TalkButton(Button):
@@ -26,7 +30,6 @@ class Composer(Box):
         self.talk = self.add(_TalkButton(tr("Talk"), kind="talk", icon="microphone"))
         self.talk.setObjectName("talk")
         self.talk.setAccessibleDescription(tr("Hold while you speak, or tap once."))
-        self.talk.setMinimumWidth(px(120) + text_px(110))
         self.talk.pressed.connect(talk.press)
         self.talk.released.connect(talk.release)
         self.box = self.add(Field(tr("Your question"), hint=tr("Or type a question"), longest=32_000, kind="large"), 1)
@@ -45,15 +48,20 @@ class Composer(Box):
         self.box.textChanged.connect(self._show_state)
         self._show_state()
 
-    def reword(self, question: str) -> None:
+    def reword(self, question: str, part: str) -> None:
+        """Put a question back in the box, with this part of it selected so that typing replaces it."""
         self._desk.stage.unwind()
         self.box.setText(question)
         self.box.setFocus()
+        if part and (start := question.lower().find(part.lower())) >= 0:
+            self.box.setSelection(start, len(part))
+        self._desk.stage.tell(tr("Change the question below, then tap Ask."))
 
     def _submit(self) -> None:
         QGuiApplication.inputMethod().commit()  # words still being composed are part of the question
         if question := self.box.entered:
             self.box.clear()
+            self._desk.stage.message.hide()
             self._desk.ask(question)
         self.box.setFocus()
 
@@ -68,8 +76,8 @@ class Composer(Box):
             widget.setHidden(not shown)
         self._meter.setHidden(not listening)
         self._stop.setHidden(not stoppable)
-        if bool(self.talk.property("listening")) != listening:
-            self.talk.setProperty("listening", listening)
+        self._ask.restyle("primary" if self.box.entered else "plain")
+        if (self.talk.property("kind") == "listening") != listening:
+            self.talk.restyle("listening" if listening else "talk")
             self.talk.relabel(tr("Listening") if listening else tr("Talk"))
-            self.talk.style().polish(self.talk)
             (self if listening else self.box).setFocus()

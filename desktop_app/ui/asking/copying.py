@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import zip_longest
 
 from desktop_app.protocol.events import Answered
-from desktop_app.ui.asking.sources import citation, extent
+from desktop_app.ui.asking.rows import extent
+from desktop_app.ui.asking.sources import citation
 from desktop_app.ui.widgets.numbers import writer
 from local_tools.answer import ResultTable
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
 from desktop_app.ui.asking.card import Card
+from desktop_app.ui.asking.composer import Reword
 from desktop_app.ui.conversation import Turn
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.look.theme import px
@@ -16,10 +15,11 @@ from desktop_app.ui.widgets.boxes import Box, Scroll, centred, column, discard
 from desktop_app.ui.widgets.controls import Action, Button, Label
 
 _MARGIN = 14
+_UNIMPORTANT = 36  # a card's foot, whose buttons can still be read
 
 
 class Feed(Scroll):
-    def __init__(self, desk: Desk, reword: Callable[[str], object], open_history: Action) -> None:
+    def __init__(self, desk: Desk, reword: Reword, open_history: Action) -> None:
         cards, earlier = Box(gap=_MARGIN), Button(tr("Earlier answers"), open_history, "quiet", "history")
         content = column(earlier, cards)
         content.spring()
@@ -27,11 +27,16 @@ class Feed(Scroll):
         self._desk, self._reword, self._cards, self._earlier = desk, reword, cards, earlier
         self._shown: dict[Turn, Box] = {}
         self._following, self._placing = True, False
+        self._more = Button(tr("More"), self._page_down, "primary", "down")
+        self._more.setParent(self)
+        self._more.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Page Down does the same
+        self._more.hide()
         self._builder = QTimer(self, singleShot=True, interval=0)
         self._builder.timeout.connect(self._build)
         self._follower = QTimer(self, singleShot=True, interval=0)
         self._follower.timeout.connect(self._follow)
         self.verticalScrollBar().valueChanged.connect(self._let_go)
+        self.verticalScrollBar().valueChanged.connect(self._offer_more)
         self.verticalScrollBar().rangeChanged.connect(self._follow_soon)
         desk.conversation.added.connect(self._take)
         desk.conversation.reset.connect(self._build)
@@ -78,3 +83,15 @@ class Feed(Scroll):
             self._placing = True
             self.verticalScrollBar().setValue(self.top_of(newest) - px(_MARGIN))
             self._placing = False
+        self._offer_more()
+
+    def _offer_more(self) -> None:
+        """A thin scroll bar is easy to miss and hard to catch in a glove, and what is below may be the last steps."""
+        bar, more = self.verticalScrollBar(), self._more
+        more.setVisible(bar.maximum() - bar.value() > px(_UNIMPORTANT))
+        more.adjustSize()
+        right = self._cards.mapTo(self, self._cards.rect().topRight()).x()
+        more.move(right - more.width() - px(8), self.height() - more.height() - px(8))
+
+    def _page_down(self) -> None:
+        self.verticalScrollBar().setValue(self.verticalScrollBar().value() + self.height() * 3 // 4)

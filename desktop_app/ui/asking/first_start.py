@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from functools import partial
 
-from desktop_app.ui.admin.adding import DropZone, ImportMeter, add_paths, pick_folder
+from desktop_app.ui.adding import DropZone, ImportMeter, add_paths, pick_folder
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
 from desktop_app.ui.unlocking import unlock
-from desktop_app.ui.widgets.boxes import Box, column
+from desktop_app.ui.widgets.boxes import Box, Scroll, centred, column
 from desktop_app.ui.widgets.controls import Label, Tile, logo
 
 
-class FirstStart(Box):
+class FirstStart(DropZone):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(gap=18)
+        super().__init__(partial(add_paths, desk))
         self._desk = desk
         about = tr("It answers questions from your plant's spreadsheets and manuals. Nothing leaves this PC.")
         own = Tile(
             tr("Choose your plant's folder"),
-            partial(pick_folder, desk, self._add),
-            detail=tr("Or drop it here. Its files are only read, and answers follow them as they change."),
+            partial(pick_folder, desk, partial(add_paths, desk)),
+            detail=tr("Or drop it here. Linehand only reads your files."),
             icon="folder",
             end="right",
             kind="choice",
@@ -34,15 +34,12 @@ class FirstStart(Box):
             end="right",
             styles=("title", "muted"),
         )
-        self.spring(2)
         title = Label(tr("Welcome to Linehand"), "display", centre=True)
-        self.add(column(logo(72), title, Label(about, "muted", centre=True), gap=4))
-        self.add(DropZone(self._add)).fill(own)
-        self.fill(sample, ImportMeter(desk.station))
-        self.spring(3)
-
-    def _add(self, paths: list[str]) -> None:
-        add_paths(self._desk, paths)
+        content = Box(gap=16)
+        content.spring(2)
+        content.add(column(logo(80), title, Label(about, "muted", centre=True), gap=8, pad=(0, 12)))
+        content.fill(own, sample, ImportMeter(desk.station)).spring(3)
+        self.add(Scroll(centred(content, 800)))
 
     def _try_sample(self) -> None:
         switch = partial(self._desk.station.open_sample, True)

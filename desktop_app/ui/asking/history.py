@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
 
 from desktop_app.protocol import events, requests
-from desktop_app.ui.asking.answer import gist
 from desktop_app.ui.asking.card import Card
+from desktop_app.ui.asking.composer import Reword
+from desktop_app.ui.asking.summary import preview
 from desktop_app.ui.conversation import Turn, wording_of
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, Scroll, centred, column, row
-from desktop_app.ui.widgets.controls import Button, Field, Label, Tile, note, shortened
+from desktop_app.ui.widgets.controls import Button, Field, Label, Tile, note, shortened, symbol, vacancy
+from desktop_app.ui.widgets.numbers import moment
 from desktop_app.ui.widgets.stage import Page
 
 PAGE_LENGTH = 12
 _TYPING_PAUSE_MS = 200
 
 
-def _when(answer: events.Answered) -> str:
-    return f"{answer.asked:%Y-%m-%d %H:%M}" if answer.asked else ""
-
-
 class HistoryPage(Page):
-    def __init__(self, desk: Desk, reword: Callable[[str], object]) -> None:
+    def __init__(self, desk: Desk, reword: Reword) -> None:
         super().__init__(tr("History"))
         self._desk, self._reword, self._asked = desk, reword, 0
         self._starts: list[int | None] = [None]  # of each page so far
@@ -53,14 +50,13 @@ class HistoryPage(Page):
             tile = Tile(
                 shortened(wording_of(answer.question), 120),
                 partial(self._open, answer),
-                detail=shortened(gist(answer), 140),
-                end=Label(_when(answer), "small", wrap=False),
-                styles=("strong", "small"),
+                detail=preview(answer, 110),
+                end=row(Label(moment(answer.asked), "small", wrap=False), symbol("right"), grow=0, gap=8),
+                styles=("strong", "muted"),
             )
             self._list.add(tile)
         if not answers:
-            empty = tr("Nothing matches that.") if self._search.entered else tr("Your answers will be kept here.")
-            self._list.add(Label(empty, "muted", centre=True))
+            self._list.add(self._vacancy())
         newer = Button(tr("Newer"), partial(self._fetch, starts[:-1]), icon="left") if len(starts) > 1 else None
         more = len(reply.answers) > PAGE_LENGTH
         older = Button(tr("Older"), partial(self._fetch, [*starts, answers[-1].turn]), icon="right") if more else None
@@ -68,10 +64,16 @@ class HistoryPage(Page):
         self._list.spring()
         self._scroll.verticalScrollBar().setValue(0)
 
+    def _vacancy(self) -> Box:
+        if self._search.entered:
+            return vacancy("search", tr("Nothing matches that."), tr("Try fewer words."))
+        return vacancy("history", tr("Nothing has been asked yet."), tr("Your answers will be kept here."))
+
     def _open(self, answer: events.Answered) -> None:
         page = Page(tr("An earlier answer"))
         page.bar.add(Button(tr("Ask again"), partial(self._desk.ask, answer.question), "primary", "send"))
-        age = note(tr("This was the answer on {date}. The files may have changed since.").format(date=_when(answer)))
+        caution = tr("This answer is from {date}. The files may have changed since.")
+        age = note(caution.format(date=f"{answer.asked:%Y-%m-%d %H:%M}" if answer.asked else "—"))
         content = column(age, Card(self._desk, Turn(answer.question, answer), self._reword))
         content.spring()
         page.add(Scroll(centred(content)), 1)

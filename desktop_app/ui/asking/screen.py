@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtGui import QResizeEvent
 
-from desktop_app.ui.admin.adding import ImportMeter
+from desktop_app.ui.adding import ImportMeter
 from desktop_app.ui.asking.composer import Composer
 from desktop_app.ui.asking.feed import Feed
 from desktop_app.ui.asking.first_start import FirstStart
@@ -17,7 +17,7 @@ from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.boxes import Box, Scroll, centred, column, row
 from desktop_app.ui.widgets.controls import Action, Button, Label, logo, shortened
 
-_ROOM_FOR_WORDS = 940
+_ROOM_FOR_WORDS = 980
 
 
 class AskScreen(Box):
@@ -27,15 +27,16 @@ class AskScreen(Box):
         self.composer = Composer(desk)
         self._new = Button(tr("Start over"), desk.conversation.clear, "quiet", "home")
         self._person = Button(tr("Sign in"), self._open_person, "quiet", "person")
+        self._history = Button(tr("History"), self.open_history, "quiet", "history")
         self._buttons = [
             self._new,
-            Button(tr("History"), self.open_history, "quiet", "history"),
+            self._history,
             self._person,
             language_button(desk),
             Button(tr("Manage"), manage, "quiet", "settings"),
         ]
         name = Label("Linehand", "title", wrap=False)
-        self.add(row(row(logo(38), name, grow=1), *self._buttons, grow=0, gap=6, pad=(20, 6), kind="bar"))
+        self.add(row(row(logo(38), name, grow=1), *self._buttons, grow=0, gap=6, pad=(24, 8), kind="bar"))
         self.home = self.add(Scroll(centred(Home(desk))), 1)
         self.feed = self.add(Feed(desk, self.composer.reword, self.open_history), 1)
         self._first_start = self.add(Box(), 1)
@@ -62,7 +63,7 @@ class AskScreen(Box):
         empty = station.session is not None and not (station.session.files or station.is_sample)
         welcoming = empty and not (talking or self.composer.box.text())
         if welcoming and not self._first_start.line.count():
-            self._first_start.add(Scroll(centred(FirstStart(self._desk), 760)))
+            self._first_start.add(FirstStart(self._desk))
         returning = self._dock.isHidden() and not welcoming
         for widget, shown in (
             (self._first_start, welcoming),
@@ -70,6 +71,7 @@ class AskScreen(Box):
             (self.feed, talking),
             (self._dock, not welcoming),
             (self._new, talking),
+            (self._history, not welcoming),
             (self._person, station.settings.station.sign_in or bool(station.user)),
         ):
             widget.setHidden(not shown)

@@ -269,7 +269,7 @@
     </message>
     <message>
         <source>How each table was read. Tap one to check or correct its columns.</source>
-        <translation>每张表的读取结果。点按一张表，可核对或更正它的列。</translation>
+        <translation>每张表的读取结果。点开一张表，可核对或更正各列。</translation>
     </message>
     <message>
         <source>In use</source>
@@ -321,7 +321,7 @@
     </message>
     <message>
         <source>Holds</source>
-        <translation>内容类型</translation>
+        <translation>类型</translation>
     </message>
     <message>
         <source>Unit</source>
@@ -329,7 +329,7 @@
     </message>
     <message>
         <source>Values</source>
-        <translation>取值</translation>
+        <translation>内容</translation>
     </message>
     <message>
         <source>Answer from this table</source>
@@ -469,7 +469,7 @@
     </message>
     <message>
         <source>They all run on this PC. Tap an installed one to use it.</source>
-        <translation>所有模型都在本机运行。点按已安装的模型即可选用。</translation>
+        <translation>所有模型都在本机运行。点一下已安装的模型即可选用。</translation>
     </message>
     <message>
         <source>Reasoning</source>
@@ -525,7 +525,7 @@
     </message>
     <message>
         <source>Unanswered</source>
-        <translation>待处理问题</translation>
+        <translation>待处理</translation>
     </message>
     <message>
         <source>Tools</source>
@@ -852,10 +852,6 @@
         <translation>定义指标</translation>
     </message>
     <message>
-        <source>Put each column&apos;s name in square brackets, and use + - * / and ( ).</source>
-        <translation>列名放在方括号里，可使用 + - * / 和 ( )。</translation>
-    </message>
-    <message>
         <source>Fill in both boxes.</source>
         <translation>两栏都需要填写。</translation>
     </message>
@@ -1037,7 +1033,7 @@
     </message>
     <message>
         <source>How I got this</source>
-        <translation>查看过程</translation>
+        <translation>怎么得出的</translation>
     </message>
     <message>
         <source>Ask again</source>
@@ -1080,18 +1076,6 @@
         <translation>已反馈</translation>
     </message>
     <message>
-        <source>Thought</source>
-        <translation>思考</translation>
-    </message>
-    <message>
-        <source>Action</source>
-        <translation>操作</translation>
-    </message>
-    <message>
-        <source>{seconds} s</source>
-        <translation>{seconds} 秒</translation>
-    </message>
-    <message>
         <source>The chat model chose these steps.</source>
         <translation>这些步骤由对话模型选择。</translation>
     </message>
@@ -1105,7 +1089,7 @@
     </message>
     <message>
         <source>Hold while you speak, or tap once.</source>
-        <translation>按住说话，或点按一下再说。</translation>
+        <translation>按住说话，或点一下再说。</translation>
     </message>
     <message>
         <source>Your question</source>
@@ -1113,7 +1097,7 @@
     </message>
     <message>
         <source>Or type a question</source>
-        <translation>或输入问题</translation>
+        <translation>也可以在这里输入问题</translation>
     </message>
     <message>
         <source>Microphone level</source>
@@ -1152,10 +1136,6 @@
         <translation>选择本厂的文件夹</translation>
     </message>
     <message>
-        <source>Or drop it here. Its files are only read, and answers follow them as they change.</source>
-        <translation>也可以拖到这里。文件只读不改；文件更新后，答案随之更新。</translation>
-    </message>
-    <message>
         <source>Try the sample plant</source>
         <translation>试用示例工厂</translation>
     </message>
@@ -1185,19 +1165,15 @@
     </message>
     <message>
         <source>Newer</source>
-        <translation>较新</translation>
+        <translation>上一页</translation>
     </message>
     <message>
         <source>Older</source>
-        <translation>较早</translation>
+        <translation>下一页</translation>
     </message>
     <message>
         <source>An earlier answer</source>
         <translation>以前的答案</translation>
-    </message>
-    <message>
-        <source>This was the answer on {date}. The files may have changed since.</source>
-        <translation>这是 {date} 的答案，此后文件可能已有变动。</translation>
     </message>
     <message>
         <source>What do you need to know?</source>
@@ -1205,7 +1181,7 @@
     </message>
     <message>
         <source>Hold Talk or {key} and speak, or type below. Answers come from this plant&apos;s own files.</source>
-        <translation>按住说话按钮或 {key} 键提问，也可以在下方输入。答案都来自本厂的文件。</translation>
+        <translation>按住左下角的按钮或 {key} 键说话，也可以打字。答案都来自本厂的文件。</translation>
     </message>
     <message>
         <source>Pinned questions</source>
@@ -1213,7 +1189,7 @@
     </message>
     <message>
         <source>Try asking</source>
-        <translation>试着问问</translation>
+        <translation>可以这样问</translation>
     </message>
     <message>
         <source>Unpin</source>
@@ -1269,7 +1245,7 @@
     </message>
     <message>
         <source>Show tables before charts</source>
-        <translation>优先显示表格而非图表</translation>
+        <translation>先显示表格，再看图表</translation>
     </message>
     <message>
         <source>Sign out</source>
@@ -1289,7 +1265,7 @@
     </message>
     <message>
         <source>Open the source</source>
-        <translation>打开出处</translation>
+        <translation>打开来源</translation>
     </message>
     <message>
         <source>This kind of file has no pages to show. It is kept here:</source>
@@ -1298,10 +1274,6 @@
     <message>
         <source>Opening…</source>
         <translation>正在打开…</translation>
-    </message>
-    <message>
-        <source>These are the rows that the answer was worked out from.</source>
-        <translation>答案由以下这些行算出。</translation>
     </message>
     <message>
         <source>Previous page</source>
@@ -1332,18 +1304,6 @@
         <translation>没有找到麦克风。请插入麦克风，或输入问题。</translation>
     </message>
     <message>
-        <source>The engine stopped before it finished.</source>
-        <translation>引擎在完成之前停止了。</translation>
-    </message>
-    <message>
-        <source>The engine stopped, and is starting again. Your answers are kept.</source>
-        <translation>引擎已停止，正在重新启动。对话不会丢失。</translation>
-    </message>
-    <message>
-        <source>The engine will not start.</source>
-        <translation>引擎无法启动。</translation>
-    </message>
-    <message>
         <source>Use my own files</source>
         <translation>使用本厂文件</translation>
     </message>
@@ -1362,10 +1322,6 @@
     <message>
         <source>Something needs attention.</source>
         <translation>有事项需要留意。</translation>
-    </message>
-    <message>
-        <source>Run “linehand doctor” to find the cause. The engine&apos;s last words were:</source>
-        <translation>请运行“linehand doctor”查找原因。引擎最后的输出：</translation>
     </message>
     <message>
         <source>Try again</source>
@@ -1476,12 +1432,176 @@
         <translation>连接</translation>
     </message>
     <message>
-        <source>The exact call</source>
-        <translation>调用详情</translation>
-    </message>
-    <message>
         <source>The engine is of another version. Close Linehand and open it again.</source>
         <translation>引擎的版本不一致，请关闭 Linehand 后重新打开。</translation>
+    </message>
+    <message>
+        <source>What</source>
+        <translation>内容</translation>
+    </message>
+    <message>
+        <source>Technical details</source>
+        <translation>技术细节</translation>
+    </message>
+    <message>
+        <source>Unlock</source>
+        <translation>解锁</translation>
+    </message>
+    <message>
+        <source>Change the PIN</source>
+        <translation>修改密码</translation>
+    </message>
+    <message>
+        <source>Change a setting</source>
+        <translation>修改设置</translation>
+    </message>
+    <message>
+        <source>Change who sees a folder</source>
+        <translation>修改文件夹的可见范围</translation>
+    </message>
+    <message>
+        <source>Correct a table</source>
+        <translation>更正表格</translation>
+    </message>
+    <message>
+        <source>Teach</source>
+        <translation>添加词语或指标</translation>
+    </message>
+    <message>
+        <source>Dismiss a question</source>
+        <translation>忽略问题</translation>
+    </message>
+    <message>
+        <source>Turn a tool on or off</source>
+        <translation>启用或停用工具</translation>
+    </message>
+    <message>
+        <source>Choose a model</source>
+        <translation>选用模型</translation>
+    </message>
+    <message>
+        <source>No tables yet.</source>
+        <translation>还没有表格。</translation>
+    </message>
+    <message>
+        <source>Add a folder of spreadsheets under Files.</source>
+        <translation>请在“文件”中添加存放表格的文件夹。</translation>
+    </message>
+    <message>
+        <source>Linehand answers from the plant&apos;s files alone.</source>
+        <translation>Linehand 目前只根据本厂的文件回答。</translation>
+    </message>
+    <message>
+        <source>No files to show.</source>
+        <translation>没有可显示的文件。</translation>
+    </message>
+    <message>
+        <source>Add the folder that holds the spreadsheets and manuals.</source>
+        <translation>请添加存放表格和手册的文件夹。</translation>
+    </message>
+    <message>
+        <source>Kept at</source>
+        <translation>位置</translation>
+    </message>
+    <message>
+        <source>Not set</source>
+        <translation>未设置</translation>
+    </message>
+    <message>
+        <source>From which table?</source>
+        <translation>选择表格</translation>
+    </message>
+    <message>
+        <source>Choose a column</source>
+        <translation>选择列</translation>
+    </message>
+    <message>
+        <source>If workers say “duds” for the column “Rejected”, teach that word here.</source>
+        <translation>例如员工把“不良数”叫作“次品”，就可以在这里添加这个叫法。</translation>
+    </message>
+    <message>
+        <source>What Linehand cannot answer will be listed here.</source>
+        <translation>Linehand 答不上来的问题会列在这里。</translation>
+    </message>
+    <message>
+        <source>Source</source>
+        <translation>来源</translation>
+    </message>
+    <message>
+        <source>See what you can ask</source>
+        <translation>看看能问什么</translation>
+    </message>
+    <message>
+        <source>Change the question below, then tap Ask.</source>
+        <translation>请在下方修改问题，再点“提问”。</translation>
+    </message>
+    <message>
+        <source>Or drop it here. Linehand only reads your files.</source>
+        <translation>也可以直接拖到这里。Linehand 不会改动你的文件。</translation>
+    </message>
+    <message>
+        <source>Try fewer words.</source>
+        <translation>少输入几个字试试。</translation>
+    </message>
+    <message>
+        <source>Nothing has been asked yet.</source>
+        <translation>还没有提过问题。</translation>
+    </message>
+    <message>
+        <source>This answer is from {date}. The files may have changed since.</source>
+        <translation>这是 {date} 的答案，此后文件可能已有变动。</translation>
+    </message>
+    <message>
+        <source>Take this off the home screen?</source>
+        <translation>从首页移除这个问题？</translation>
+    </message>
+    <message>
+        <source>It was worked out from these rows. Tap a heading to sort them.</source>
+        <translation>答案由以下记录算出。点表头可以排序。</translation>
+    </message>
+    <message>
+        <source>It took {seconds} s.</source>
+        <translation>用时 {seconds} 秒。</translation>
+    </message>
+    <message>
+        <source>Linehand had a fault before it finished.</source>
+        <translation>Linehand 中途出了故障，没有完成。</translation>
+    </message>
+    <message>
+        <source>Linehand had a fault, and is starting again. Your answers are kept.</source>
+        <translation>Linehand 出了故障，正在重新启动。对话不会丢失。</translation>
+    </message>
+    <message>
+        <source>Linehand cannot start. Tell your administrator.</source>
+        <translation>Linehand 无法启动，请联系管理员。</translation>
+    </message>
+    <message>
+        <source>Run “linehand doctor” to find the cause. The last message was:</source>
+        <translation>请运行“linehand doctor”查找原因。最后一条消息：</translation>
+    </message>
+    <message>
+        <source>Linehand cannot start</source>
+        <translation>Linehand 无法启动</translation>
+    </message>
+    <message>
+        <source>Today</source>
+        <translation>今天</translation>
+    </message>
+    <message>
+        <source>Yesterday</source>
+        <translation>昨天</translation>
+    </message>
+    <message>
+        <source>These files disagree. Which one counts?</source>
+        <translation>这些文件的数据不一致，以哪个为准？</translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation>往下看</translation>
+    </message>
+    <message>
+        <source>Thinking</source>
+        <translation>思路</translation>
     </message>
 </context>
 </TS>

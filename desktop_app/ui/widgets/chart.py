@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.ui.look.theme import colour, px, series_colour, text_px
@@ -15,6 +16,7 @@ from local_tools.answer import Chart, Series
 Align = Qt.AlignmentFlag
 _MOST_LYING_BARS = 12
 _MOST_DOTS = 40
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def ticks(low: float, high: float) -> list[float]:
@@ -39,14 +41,32 @@ class ChartView(QWidget):
         self._values = [value for series in self._series for _, value in _points(series)]
         self._write = writer(self._values, chart.unit)
         self._font = QFont(self.font())
-        self._font.setPixelSize(text_px(16))
+        self._font.setPixelSize(text_px(18))
         self._metrics = QFontMetrics(self._font)
         self._line = text_px(26)
-        self._head = self._line * (2 if len(chart.series) > 1 else 1) + px(6)
+        self._unit = "" if chart.unit in (None, "", "%") else f" {chart.unit}"
+        self._plot: _Plot | None = None
+        self._picked: int | None = None
         bars = len(chart.labels) * len(self._series)
         self._lying = chart.kind == "bar" and bars <= _MOST_LYING_BARS and not chart.limits
-        self.setFixedHeight(self._head + (bars * text_px(36) if self._lying else text_px(230)))
+        self._head = 0 if self._lying and len(self._series) == 1 else self._line + px(4)
+        self.setFixedHeight(self._head + (bars * text_px(42 if bars <= 5 else 34) if self._lying else text_px(200)))
         self.setAccessibleName(chart.title)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A tap or a slide reads off the figures at that place."""
+        if plot := self._plot:
+            self._picked = max(0, min(plot.count - 1, int((event.position().x() - plot.area.left()) / plot.band)))
+            self.setAccessibleDescription(self._reading())
+            self.update()
+
+    mouseMoveEvent = mousePressEvent
+
+    def _reading(self) -> str:
+        if (at := self._picked) is None:
+            return ""
+        figures = (self._write(series.values[at]) if at < len(series.values) else "" for series in self._series)
+        return f"{self._chart.labels[at]}: {' / '.join(figure or '—' for figure in figures)}{self._unit}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._values or not self._chart.labels:
@@ -54,7 +74,8 @@ class ChartView(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self._font)
-            self._draw_head(painter)
+            if self._head:
+                self._draw_head(painter)
             area = QRectF(self.rect()).adjusted(0, self._head, 0, 0)
             (self._draw_lying_bars if self._lying else self._draw_against_axis)(painter, area)
 
@@ -66,24 +87,35 @@ class ChartView(QWidget):
         painter.drawText(box, align | Align.AlignVCenter | Qt.TextFlag.TextDontClip, fitted)
 
     def _ink(self, number: int, index: int) -> QColor:
-        return colour("danger") if index in self._chart.series[number].marked else series_colour(number)
+        marked = self._chart.series[number].marked
+        if self._chart.kind == "pareto":  # the few that matter stand out from the rest
+            return colour("edge") if marked and index not in marked else series_colour(number)
+        return colour("danger") if index in marked else series_colour(number)
 
     def _draw_head(self, painter: QPainter) -> None:
         chart = self._chart
-        title = chart.title if chart.unit in (None, "", "%") else f"{chart.title} ({chart.unit})"
-        self._text(painter, QRectF(0, 0, self.width(), self._line), title, Align.AlignLeft)
-        left, swatch = 0.0, px(14)
-        for number, series in enumerate(chart.series if len(chart.series) > 1 else ()):
-            width = min(self._metrics.horizontalAdvance(series.name), self.width() / len(chart.series) - 3 * swatch)
-            painter.fillRect(QRectF(left, 1.5 * self._line - swatch / 2, swatch, swatch), series_colour(number))
-            box = QRectF(left + 1.5 * swatch, self._line, width, self._line)
-            self._text(painter, box, series.name, Align.AlignLeft, "ink")
-            left = box.right() + 1.5 * swatch
+        title = f"{chart.title} ({chart.unit})" if self._unit else chart.title
+        named = chart.series if len(chart.series) > 1 else ()
+        right, swatch = float(self.width()), px(14)
+        for number, series in reversed(list(enumerate(named))):
+            width = min(self._metrics.horizontalAdvance(series.name), 0.7 * self.width() / len(named) - 3 * swatch)
+            self._text(painter, QRectF(right - width, 0, width, self._line), series.name, Align.AlignLeft, "ink")
+            right -= width + 1.5 * swatch
+            painter.fillRect(QRectF(right, (self._line - swatch) / 2, swatch, swatch), series_colour(number))
+            right -= 1.5 * swatch
+        reading = self._reading()
+        self._text(
+            painter,
+            QRectF(0, 0, right, self._line),
+            reading or title,
+            Align.AlignLeft,
+            "accent" if reading else "muted",
+        )
 
     def _draw_lying_bars(self, painter: QPainter, area: QRectF) -> None:
         measure, labels, gap = self._metrics.horizontalAdvance, self._chart.labels, px(12)
         names = min(area.width() * 0.35, max(map(measure, labels)))
-        figures = max(measure(self._write(value)) for value in self._values)
+        figures = max(measure(self._write(value) + self._unit) for value in self._values)
         low, high = min(0, *self._values), max(0, *self._values)
         per_unit = (area.width() - names - figures - 2 * gap) / (high - low or 1)
         zero, band = names + gap - low * per_unit, area.height() / len(labels)
@@ -98,7 +130,7 @@ class ChartView(QWidget):
                 painter.setBrush(self._ink(number, index))
                 painter.drawRoundedRect(bar, px(4), px(4))
                 box = QRectF(bar.right() + gap / 1.5, top, figures, thickness)
-                self._text(painter, box, self._write(value), Align.AlignLeft, "ink")
+                self._text(painter, box, self._write(value) + self._unit, Align.AlignLeft, "ink")
 
     def _draw_against_axis(self, painter: QPainter, area: QRectF) -> None:
         chart = self._chart
@@ -113,6 +145,10 @@ class ChartView(QWidget):
             self._draw_level(painter, plot, mark, QPen(colour("line"), 1))
             box = QRectF(0, plot.y(mark) - self._line / 2, margin - px(10), self._line)
             self._text(painter, box, write(mark), Align.AlignRight)
+        self._plot = plot
+        if self._picked is not None:
+            left = plot.x(self._picked) - plot.band / 2
+            painter.fillRect(QRectF(left, plot.area.top(), max(2, plot.band), plot.area.height()), colour("line"))
         self._draw_labels(painter, plot)
         for number in range(len(self._series)):
             (self._draw_line if chart.kind == "line" else self._draw_columns)(painter, plot, number)
@@ -134,6 +170,8 @@ class ChartView(QWidget):
     def _draw_labels(self, painter: QPainter, plot: _Plot) -> None:
         """Names are cut short to fit, and dates thinned out."""
         labels = self._chart.labels
+        if labels[0][:4] == labels[-1][:4] and _DAY.fullmatch(labels[0]) and _DAY.fullmatch(labels[-1]):
+            labels = tuple(label.removeprefix(labels[0][:5]) for label in labels)  # all of one year
         widest = max(map(self._metrics.horizontalAdvance, labels[:: max(1, len(labels) // 50)]))
         named = self._chart.kind != "line" and len(labels) <= _MOST_LYING_BARS
         width = plot.band - px(6) if named else min(widest, text_px(160))

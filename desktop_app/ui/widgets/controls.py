@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from desktop_app.ui.look.icons import LOGO, picture
@@ -15,7 +15,12 @@ from desktop_app.ui.look.theme import TOUCH, px
 from desktop_app.ui.widgets.boxes import Box, column, flow, row
 
 Action = Callable[[], object]
-_ICON_INK = {"primary": "on_accent", "talk": "on_accent", "chip": "accent", "source": "accent", "danger": "danger"}
+_ICON_INK = {
+    **dict.fromkeys(("primary", "talk", "listening"), "on_accent"),
+    "source": "accent",
+    "danger": "danger",
+    "caution": "caution",
+}
 _LONG_WORD = re.compile(r"([!-~]{32})(?=[!-~])")
 _LONGEST_BUTTON_TEXT = 72
 
@@ -58,6 +63,25 @@ def note(text: str, kind: str = "caution") -> Box:
     return row(symbol("caution", kind), Label(text, kind), grow=1, pad=(14, 10), kind=kind)
 
 
+def fact(name: str, value: str) -> Box | None:
+    return column(Label(name, "heading"), Label(value), gap=0) if value else None
+
+
+def labelled(name: str, *widgets: QWidget) -> Box:
+    """Buttons after a word that says what they are."""
+    label, box = Label(name, "muted", wrap=False), Box(across=True)
+    label.setFixedHeight(px(TOUCH))
+    box.line.addWidget(label, 0, Qt.AlignmentFlag.AlignTop)
+    box.add(flow(*widgets), 1)
+    return box
+
+
+def vacancy(icon: str, title: str, advice: str = "") -> Box:
+    """What stands in an empty list's place."""
+    words = Label(title, "question", centre=True), Label(advice, "muted", centre=True) if advice else None
+    return column(symbol(icon, "edge", 56), *words, gap=6, pad=(48, 32))
+
+
 def shortened(text: str, length: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1] + "…"
@@ -83,9 +107,15 @@ class Button(QPushButton):
         self.setText("" if self._wordless else shortened(text, _LONGEST_BUTTON_TEXT).replace("&", "&&"))
         if self._icon:
             kind = self.property("kind")
-            size, gap = 34 if kind == "talk" else 24, 0 if self._wordless else 5
+            size, gap = 34 if kind in ("talk", "listening") else 24, 0 if self._wordless else 5
             self.setIcon(QIcon(picture(self._icon, _ICON_INK.get(kind, "muted"), size, gap)))
             self.setIconSize(QSize(px(size) + px(gap), px(size)))
+
+    def restyle(self, kind: str) -> None:
+        if kind != self.property("kind"):
+            self.setProperty("kind", kind)
+            self.style().polish(self)
+            self.relabel(self.accessibleName())
 
     def wordless(self, wordless: bool = True) -> Button:
         """Show the icon alone."""
@@ -95,6 +125,19 @@ class Button(QPushButton):
 
     def sizeHint(self) -> QSize:
         return super().sizeHint().expandedTo(QSize(px(TOUCH), px(TOUCH)))
+
+
+class ChipButton(Button):
+    """Its icon follows its words, as a drop-down's arrow does."""
+
+    def __init__(self, text: str, action: Action, icon: str) -> None:
+        super().__init__(text, action, "chip")
+        self._picture = picture(icon, "accent", 22)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.drawPixmap(self.width() - px(38), (self.height() - px(22)) // 2, self._picture)
 
 
 def press_only(buttons: Iterable[Button], chosen: int | None) -> None:

@@ -1,10 +1,13 @@
-"""Unrounded results, written for reading."""
+"""Unrounded results and other values, written for reading."""
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Callable, Iterable
+from datetime import date, datetime
 
+from desktop_app.ui.translations import tr
 from local_tools.answer import Cell
 
 _EXACT_DECIMALS = 4  # a value this short was typed or measured, so none of it is rounded away
@@ -24,6 +27,18 @@ def writer(values: Iterable[Cell], unit: str | None) -> Callable[[Cell], str]:
         return f"{value * factor:{',' if unit or numbers else ''}.{decimals}f}{suffix}"
 
     return write
+
+
+def moment(at: datetime | None) -> str:
+    if at is None:
+        return ""
+    days = {0: tr("Today"), 1: tr("Yesterday")}
+    return f"{days.get((date.today() - at.date()).days, at.date())} {at:%H:%M}"
+
+
+def spelled_out(value: object) -> str:
+    """Exactly, whatever it is."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _decimals(number: float) -> int:

@@ -35,16 +35,20 @@ class Sheet(Box):
         self._panel = column(
             row(Label(title, "title"), close, grow=0, pad=(4, 0)),
             _Snug(self.body),
-            column(self.problem, self.footer, pad=(4, 0), gap=8),
+            column(self.problem, self.footer, pad=(4, 4), gap=8),
             pad=20,
             gap=10,
             kind="sheet",
         )
         self.line.addWidget(self._panel, 0, Qt.AlignmentFlag.AlignCenter)
 
-    def offer(self, text: str, action: Action, kind: str = "primary") -> Button:
+    def offer(self, text: str, action: Action, kind: str = "primary") -> None:
         self.footer.show()
-        return self.footer.add(Button(text, action, kind), 1)
+        self.footer.add(Button(text, action, kind), 1)
+
+    def offer_aside(self, text: str, action: Action, kind: str = "plain") -> None:
+        """Before the main button."""
+        self.footer.line.insertWidget(0, Button(text, action, kind), 1)
 
     def then(self, action: Action) -> Action:
         """An action that first closes this."""

@@ -28,7 +28,7 @@ class Page(Box):
         super().__init__(gap=0)
         self.setAccessibleName(title)
         back = Button(tr("Back"), self.closed.emit, icon="back")
-        self.bar = self.add(row(back, Label(shortened(title, 70), "title"), grow=1, gap=16, pad=(16, 8), kind="bar"))
+        self.bar = self.add(row(back, Label(shortened(title, 70), "title"), grow=1, gap=16, pad=(20, 8), kind="bar"))
 
 
 class Stage(Box):

@@ -3,135 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
-    QCollator,
     QEvent,
-    QLocale,
     QModelIndex,
-    QObject,
-    QPersistentModelIndex,
     Qt,
 )
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScroller, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QScroller, QTableView, QVBoxLayout, QWidget
 
-from desktop_app.ui.look.theme import TOUCH, colour, px, text_px
+from desktop_app.ui.look.icons import picture
+from desktop_app.ui.look.theme import TOUCH, colour, px, series_colour, text_px
 from desktop_app.ui.translations import tr
-from desktop_app.ui.widgets.numbers import writer
+from desktop_app.ui.widgets.sorted_rows import ROWS_MEASURED, SortedRows
 from local_tools.answer import Cell, ResultTable
 
-Index = QModelIndex | QPersistentModelIndex
-Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
-_TOP = QModelIndex()
-_ROWS_MEASURED = 30
-_WIDEST_COLUMN = 420
-
-
-class _Rows(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.sorted_by: tuple[int, bool] | None = None  # the column, and whether it descends
-        self.show(ResultTable(columns=(), rows=()), ())
-
-    def show(self, table: ResultTable, inks: Sequence[str]) -> None:
-        self.beginResetModel()
-        self.table, self.inks = table, inks
-        units = [unit for _, unit in zip_longest(table.columns, table.units)]
-        columns = [[cells[position] for cells in table.rows] for position in range(len(table.columns))]
-        self.headings = [
-            name if unit in (None, "", "%") or f"({unit})" in name else f"{name} ({unit})"
-            for name, unit in zip(table.columns, units, strict=True)
-        ]
-        self.writers = list(map(writer, columns, units))
-        self.numeric = [any(isinstance(cell, int | float) for cell in cells[:_ROWS_MEASURED]) for cells in columns]
-        self.order = self._ordered()
-        self.endResetModel()
-
-    def turn(self, column: int) -> None:
-        """Numbers sort from the greatest at first, and words from the start of the alphabet."""
-        again = self.sorted_by and self.sorted_by[0] == column
-        self.sorted_by = column, not self.sorted_by[1] if self.sorted_by and again else self.numeric[column]
-        self.beginResetModel()
-        self.order = self._ordered()
-        self.endResetModel()
-
-    def _ordered(self) -> list[int]:
-        if self.sorted_by is None or self.sorted_by[0] >= len(self.headings):
-            return list(range(len(self.table.rows)))
-        column, descending = self.sorted_by
-        cells = [cells[column] for cells in self.table.rows]
-        collator = QCollator(QLocale("zh_CN"))  # by pinyin, and with Line 2 before Line 10
-        collator.setNumericMode(True)
-        words = sorted({cell for cell in cells if isinstance(cell, str)}, key=collator.sortKey)
-        rank = {word: position for position, word in enumerate(words)}
-        sign = -1 if descending else 1
-        keys = {
-            position: (1, sign * rank[cell]) if isinstance(cell, str) else (0, sign * cell)
-            for position, cell in enumerate(cells)
-            if cell is not None
-        }
-        blank = [position for position, cell in enumerate(cells) if cell is None]
-        return sorted(keys, key=keys.__getitem__) + blank
-
-    def text(self, row: int, column: int) -> str:
-        return " ".join(self.writers[column](self.table.rows[self.order[row]][column]).split())
-
-    def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.order)
-
-    def columnCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.headings)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role in (_DISPLAY, _SPOKEN):
-            return self.text(index.row(), index.column())
-        if role == _ALIGNMENT:
-            return _RIGHT if self.numeric[index.column()] else _LEFT
-        if role == _INK and self.inks:
-            return colour(self.inks[self.order[index.row()]])
-        return None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
-            return None
-        if role == _DISPLAY:
-            arrows: dict[tuple[int, bool] | None, str] = {(section, True): " ↓", (section, False): " ↑"}
-            return self.headings[section] + arrows.get(self.sorted_by, "")
-        return (_RIGHT if self.numeric[section] else _LEFT) if role == _ALIGNMENT else None
-
-
-# Qt asks for each cell's every role at each repaint, so these are looked up once.
-_DISPLAY, _SPOKEN = Role.DisplayRole.value, Role.AccessibleTextRole.value
-_ALIGNMENT, _INK = Role.TextAlignmentRole.value, Role.ForegroundRole.value
-_LEFT, _RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
+_WIDEST_COLUMN, _NARROWEST_CUT = 420, 190
+_MOST_SPARE = 150  # for each column of figures, so that a figure stays near its name
+_ARROW_ROOM = 36
 
 
 class Table(QTableView):
-    """`choose` is told of a row that is tapped, by its place before any sorting. Space sorts by the current column."""
+    """`choose` is told of a row that is tapped, by its place before any sorting. `empty` stands in for no rows."""
 
-    def __init__(self, name: str, choose: Callable[[int], object] | None = None, empty: str = "") -> None:
+    def __init__(self, name: str, choose: Callable[[int], object] | None = None, empty: QWidget | None = None) -> None:
         super().__init__()
-        self.rows, self._choose, self._empty = _Rows(self), choose, empty
+        self.rows, self._choose, self._empty = SortedRows(self), choose, empty
         self._most_rows: int | None = None
         self._widths: list[int] = []
+        self.stressed: Sequence[int] = ()  # columns to draw the eye to
         self.setModel(self.rows)
         self.setAccessibleName(name)
         self.setAccessibleDescription(tr("Space sorts by the current column."))
         self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setAlternatingRowColors(True)
+        self.setWordWrap(bool(choose))
+        self.setAlternatingRowColors(not choose)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self._row_height = max(px(48), text_px(34))
+        self._row_height = max(px(48), text_px(64 if choose else 34))
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self._row_height)
         headings = self.horizontalHeader()
-        headings.setFixedHeight(max(px(TOUCH), self._row_height))
+        headings.setFixedHeight(max(px(TOUCH), text_px(34)))
         headings.setHighlightSections(False)
         headings.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         headings.sectionClicked.connect(self.rows.turn)
@@ -139,11 +54,17 @@ class Table(QTableView):
         if choose:
             self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
             self.clicked.connect(self._chosen)
+        if empty:
+            QVBoxLayout(self).addWidget(empty, 0, Qt.AlignmentFlag.AlignVCenter)
+            empty.hide()
 
     def show_table(self, table: ResultTable, inks: Sequence[str] = ()) -> Table:
         """`inks` names each row's colour."""
         place = self.verticalScrollBar().value()
         self.rows.show(table, inks)
+        if self._empty:
+            self._empty.setHidden(bool(table.rows))
+            self.horizontalHeader().setHidden(not table.rows)
         self._widths = []
         self._fit_columns()
         self.verticalScrollBar().setValue(place)
@@ -168,10 +89,22 @@ class Table(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.rows.columnCount() and not self.rows.rowCount():
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(colour("muted"))
-                painter.drawText(self.viewport().rect(), Align.AlignCenter, self._empty)
+        with QPainter(self.viewport()) as painter:
+            if self._choose:
+                self._rule_rows(painter)
+            tint, foot = series_colour(1), self._row_height * self.rows.rowCount()
+            tint.setAlphaF(0.16)
+            for column in self.stressed:
+                painter.fillRect(self.columnViewportPosition(column), 0, self.columnWidth(column), foot, tint)
+
+    def _rule_rows(self, painter: QPainter) -> None:
+        """With an arrow on each, since they open."""
+        right, arrow, first = self.viewport().width(), picture("right", "edge"), max(0, self.rowAt(0))
+        painter.setPen(colour("line"))
+        for row in range(first, min(self.rows.rowCount(), first + self.height() // self._row_height + 2)):
+            bottom = self.rowViewportPosition(row) + self._row_height - 1
+            painter.drawLine(0, bottom, right, bottom)
+            painter.drawPixmap(right - px(_ARROW_ROOM), bottom - (self._row_height + px(24)) // 2, arrow)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -196,16 +129,21 @@ class Table(QTableView):
 
     def _chosen(self, index: QModelIndex) -> None:
         if self._choose:
+            self.clearSelection()
             self._choose(self.rows.order[index.row()])
 
     def _fit_columns(self) -> None:
         if not self.rows.columnCount():
             return
         self._widths = self._widths or [self._natural_width(column) for column in range(self.rows.columnCount())]
-        room, widths = self.viewport().width(), list(self._widths)
-        if self._choose and sum(widths) > room:  # its rows open in full, so the longest may be cut short
-            widest = widths.index(max(widths))
-            widths[widest] = max(px(200), widths[widest] - sum(widths) + room)
+        room, widths = self.viewport().width() - px(_ARROW_ROOM if self._choose else 0), list(self._widths)
+        if self._choose:  # its cells wrap and its rows open in full, so the longest give way
+            most = max(widths)
+            while sum(min(width, most) for width in widths) > room and most > px(_NARROWEST_CUT):
+                most -= 4
+            widths = [min(width, most) for width in widths]
+        else:
+            self.setMaximumWidth(sum(widths) + px(_MOST_SPARE) * len(widths))
         spare = max(0, room - sum(widths))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + (spare + column) // len(widths))
@@ -216,7 +154,7 @@ class Table(QTableView):
 
     def _natural_width(self, column: int) -> int:
         measure, count = self.fontMetrics().horizontalAdvance, self.rows.rowCount()
-        sampled = range(0, count, max(1, count // _ROWS_MEASURED))
+        sampled = range(0, count, max(1, count // ROWS_MEASURED))
         widest = max((measure(self.rows.text(row, column)[:80]) for row in sampled), default=0)
-        heading = measure(self.rows.headings[column][:80] + " ↓") * 1.08
-        return min(text_px(_WIDEST_COLUMN), round(max(widest, heading))) + px(34)
+        heading = measure(self.rows.headings[column][:80] + " ↓") * 1.04
+        return min(text_px(_WIDEST_COLUMN), round(max(widest, heading))) + px(30)

@@ -87,6 +87,10 @@ class Hands:
     def text(self, within=None):
         return "\n".join(label.text() for label in self.all(QLabel, within)).replace("\u200b", "")
 
+    def said(self, kind):
+        """What is written in this style."""
+        return [label.text() for label in self.all(QLabel) if label.property("kind") == kind]
+
     def sees(self, words):
         until(lambda: tr(words) in self.text() + self.stage.message.text(), lambda: f"{words} in {self.text()}")
 
@@ -169,6 +173,6 @@ class Hands:
         self.tap(section)
 
     def settle(self):
-        pause(350)
+        pause(250)
         until(lambda: not self.engine.is_busy)
         pause(50)

@@ -3,7 +3,7 @@
 import math
 
 from desktop_app.protocol.events import Answered
-from local_tools.answer import Chart, Chip, Choice, ResultTable, Series, Source, Status
+from local_tools.answer import Chart, Choice, ResultTable, Series, Source, Status
 
 
 def answered(question="A question", text="An answer.", status=Status.ANSWERED, **fields):
@@ -12,7 +12,6 @@ def answered(question="A question", text="An answer.", status=Status.ANSWERED, *
 
 DAYS = tuple(f"2026-06-{day:02}" for day in range(1, 31))
 READINGS = tuple(None if day == 9 else 0.955 + math.sin(day * 1.7) / 90 - (day == 20) / 25 for day in range(30))
-CAUSES = ("Changeover", "No rims", "Spoke feeder jam", "Air pressure low", "Meeting", "Other")
 
 TREND = answered(
     "Pass rate by day",
@@ -28,22 +27,6 @@ TREND = answered(
         limits={"Lower limit": 0.93},
     ),
     sources=tuple(Source(file=f"Log {month}.xlsx", path=f"/plant/Log {month}.xlsx") for month in range(1, 6)),
-)
-PARETO = answered(
-    "Pareto of downtime",
-    "Three causes make up 80% of the downtime.",
-    chart=Chart(
-        kind="pareto",
-        title="Downtime",
-        labels=CAUSES,
-        series=(
-            Series(name="Minutes", values=(410, 240, 150, 100, 60, 40)),
-            Series(name="Running share", values=(0.41, 0.65, 0.8, 0.9, 0.96, 1)),
-        ),
-        unit="min",
-    ),
-    chips=(Chip(kind="measure", label="Downtime"), Chip(kind="group", label="By cause")),
-    explanation="Changeovers took longest.",
 )
 COMPARISON = answered(
     "Change in output",
@@ -64,3 +47,13 @@ QUESTION_BACK = answered(
         Choice(label="Passed", ask="Wheels passed last month", teaches=("duds", "Passed")),
     ),
 )
+
+
+def write_troubled_files(folder):
+    """Two logs that disagree, a column that looks personal, and a torn PDF."""
+    folder.mkdir(parents=True)
+    log = "Date,Kiln,Firings\n2026-06-01,K7,10\n2026-06-02,K7,20\n2026-06-03,K8,30\n2026-06-04,K8,40\n"
+    (folder / "firings.csv").write_text(log)
+    (folder / "firings final.csv").write_text(log.replace("K7,20", "K7,25"))
+    (folder / "staff.csv").write_text("Badge,Hours,Salary\nB1,40,31000\nB2,38,29000\nB3,20,15000\n")
+    (folder / "torn.pdf").write_bytes(b"%PDF-1.7 and nothing more")

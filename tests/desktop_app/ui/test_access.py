@@ -17,8 +17,10 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QScrollArea,
 from desktop_app import settings
 from desktop_app.protocol import requests
 from desktop_app.ui import translations
+from desktop_app.ui.admin.audit_names import request_names
 from desktop_app.ui.admin.setting_names import setting_names, value_names
 from desktop_app.ui.look.theme import PALETTES
+from desktop_app.ui.translations import tr
 from tests.desktop_app.ui import specimens
 from tests.desktop_app.ui.hands import SECTIONS, call
 
@@ -38,7 +40,9 @@ def check_screen(hands):
         hands.press(Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
         assert not QApplication.focusWidget().visibleRegion().isEmpty()
-    assert reached == {control for control in controls if control.isEnabled()}
+    assert reached == {
+        control for control in controls if control.isEnabled() and control.accessibleName() != tr("More")
+    }
 
 
 @pytest.mark.parametrize(("language", "text_scale"), [("en", 1), ("zh", 1), ("en", 1.5)])
@@ -118,3 +122,9 @@ def test_every_setting_and_value_has_a_name(qapp):
     assert declared.keys() == setting_names().keys()
     kinds = [field.annotation for field in declared.values()]
     assert {value for kind in kinds if get_origin(kind) is Literal for value in get_args(kind)} <= value_names().keys()
+
+
+def test_every_audited_request_has_a_name(qapp):
+    audited = {name for name, kind in requests.REQUESTS.items() if getattr(kind.model_construct(), "is_audited", False)}
+    actions = get_args(requests.Archive.model_fields["action"].annotation)
+    assert audited - {"archive"} | set(actions) <= request_names().keys()

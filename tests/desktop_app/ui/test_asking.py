@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton, QTab
 
 from desktop_app.protocol import events, requests
 from desktop_app.ui.asking.card import Card
+from desktop_app.ui.asking.document import Paper
 from desktop_app.ui.asking.history import PAGE_LENGTH
-from desktop_app.ui.asking.sources import Paper
 from desktop_app.ui.conversation import KEPT_TURNS
 from desktop_app.ui.widgets.chart import ChartView
 from desktop_app.ui.widgets.controls import Tile
@@ -64,6 +64,7 @@ def test_a_chip_with_no_choices_and_the_question_itself_open_it_for_rewording(ha
         hands.find(QLineEdit, "Your question").clear()
         hands.tap(name)
         assert QApplication.focusWidget().text() == "Output <b>today</b>"
+        assert QApplication.focusWidget().selectedText() == ("today" if name == "Today" else "")
 
 
 def test_a_comparison_has_a_chart_and_a_table_that_sorts(hands, questions):
@@ -82,6 +83,7 @@ def test_a_sheets_source_opens_the_rows_that_made_the_figure(hands, questions):
     table = until(lambda: hands.all(QTableView))[-1]
     built = next(place for place, name in enumerate(table.rows.table.columns) if name == "Wheels built")
     assert sum(int(row[built].replace(",", "")) for row in hands.cells()) == questions[FIGURE].rows[0][0]
+    assert table.stressed == [built] and answer.figure in hands.text()
     hands.press(Qt.Key.Key_Escape)
     assert hands.card()
 
@@ -109,9 +111,10 @@ def test_a_page_that_cannot_be_shown_says_so(hands):
 
 def test_steps_unfold_and_fold(hands):
     hands.ask(FIGURE)
-    assert "2. Thought" not in hands.text()
+    assert "2. Thinking" not in hands.text()
     hands.tap("How I got this")
-    hands.tap("The exact call")
+    assert "2. Thinking" in hands.text() and "r1:" not in hands.text() and "query_table" not in hands.text()
+    hands.tap("Technical details")
     assert "query_table" in hands.text() and "No chat model was needed." in hands.text()
     hands.tap("How I got this")
     assert "query_table" not in hands.text()
@@ -125,7 +128,7 @@ def test_an_action_shows_exactly_what_it_will_do_and_waits(hands, decision):
     assert note in hands.text().splitlines()
     hands.tap(decision)
     hands.answer()
-    assert not hands.has("Approve") and hands.has("Ask")
+    assert not hands.has("Approve") and hands.has("Ask") and not hands.said("danger")
     read = call(hands.engine, requests.CallTool(call={"tool": "read_shift_notes", "arguments": {}}))
     assert (note in read.text) == (decision == "Approve")
 
@@ -172,7 +175,7 @@ def test_history_is_searched_and_an_old_answer_says_that_it_is_old(hands):
     hands.type("wheels were built")
     until(lambda: not hands.has(BY_CAUSE))
     hands.tap(FIGURE)
-    hands.sees("This was the answer on")
+    hands.sees("This answer is from")
     hands.tap("Ask again")
     assert hands.answer().question == FIGURE and len(hands.window.conversation.turns) == 3
 
@@ -198,6 +201,11 @@ def test_a_pinned_question_follows_its_file(hands, tmp_path):
     assert hands.find(QPushButton, question).accessibleDescription().startswith("41")
     log.write_text("Kiln,Firings\nK7,11\nK8,5\nK7,30\nK7,100\n")
     until(lambda: hands.find(QPushButton, question).accessibleDescription().startswith("141"))
+    hands.tap(question)
+    assert hands.answer().figure == "141" and hands.has("Export") and hands.has("This is wrong")
+    hands.tap("Start over")
+    hands.tap("Unpin")
+    hands.sees("Take this off the home screen?")
     hands.tap("Unpin")
     until(lambda: not hands.has("Unpin"))
     call(hands.engine, requests.Remove(paths=(str(tmp_path),)))
@@ -228,7 +236,7 @@ def test_a_caution_is_shown_once_and_the_rest_of_a_procedure_unfolds(hands):
     hands.show(specimens.TREND.model_copy(update={"remainder": "9. Close the guard."}))
     assert hands.text().count(specimens.TREND.notes[0]) == 1
     hands.tap("The rest of this procedure")
-    hands.sees("9. Close the guard.")
+    hands.sees("9.\nClose the guard.")
     hands.tap("Table")
     hands.tap("Open the whole table")
     assert len(hands.cells()) == len(specimens.DAYS)

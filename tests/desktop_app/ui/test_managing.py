@@ -2,14 +2,17 @@ import pytest
 from openpyxl import load_workbook
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 from sqlite_utils import Database
 
 from desktop_app import settings
 from desktop_app.protocol import requests
-from desktop_app.ui.admin.adding import DropZone
+from desktop_app.ui.adding import DropZone
+from desktop_app.ui.conversation import Turn
 from desktop_app.ui.look.theme import colour
 from local_tools.answer import Status
+from tests.desktop_app.driving import configure
+from tests.desktop_app.ui import specimens
 from tests.desktop_app.ui.hands import PIN, call, until
 
 PLUGIN = '''
@@ -119,6 +122,48 @@ def test_a_columns_correction_changes_answers(hands, folder):
     until(lambda: hands.row_with("glaze stock")[2] == "Not used")
 
 
+def test_files_that_disagree_are_settled_and_a_withheld_column_is_released(new_engine, open_on, tmp_path):
+    specimens.write_troubled_files(tmp_path / "plant")
+    call(new_engine, requests.Add(paths=(str(tmp_path / "plant"),)))
+    hands = open_on(new_engine)
+    hands.manage("Tables")
+    hands.tap_row("Needs a decision")
+    hands.tap("Correct this table")
+    hands.tap("Use firings final.csv")
+    until(lambda: not hands.stage.sheets)
+    hands.tap("All tables")
+    hands.tap_row("staff")
+    hands.tap_row("Withheld")
+    hands.tap("Let workers ask about it")
+    hands.tap("Save")
+    hands.row_with("15000")
+    hands.tap("Ask as a supervisor")
+    assert hands.ask("total firings of K7").figure == "35"
+
+
+def test_a_preset_is_applied_and_a_pack_carries_the_library_to_another_station(new_engine, open_on, tmp_path):
+    (tmp_path / "plant").mkdir()
+    (tmp_path / "plant" / "stock.csv").write_text("Glaze,Tubs\nCeladon,17\nTenmoku,4\n")
+    (tmp_path / "line.toml").write_text('[[folders]]\npath = "plant"\n')
+    hands = open_on(new_engine)
+    hands.manage("Backup")
+    hands.tap("Apply a preset")
+    hands.pick(tmp_path / "line.toml")
+    hands.sees("The preset is applied.")
+    hands.tap("Export a pack")
+    hands.pick(tmp_path / "line.pack")
+    hands.tap("Save")
+    hands.sees("Saved as")
+    new_engine.move_to(configure(tmp_path / "other"))
+    hands.sees("Welcome to Linehand")
+    hands.manage("Backup")
+    hands.tap("Import a pack")
+    hands.pick(tmp_path / "line.pack")
+    until(lambda: hands.station.session.files and not new_engine.is_busy)
+    hands.tap("Ask as a supervisor")
+    assert hands.ask("How many tubs of Celadon?").figure == "17"
+
+
 def test_words_and_metrics_are_taught_and_forgotten(hands):
     hands.manage("Words")
     hands.tap("Define a metric")
@@ -126,7 +171,11 @@ def test_words_and_metrics_are_taught_and_forgotten(hands):
     hands.fill("Formula", "[Rejected] / ")
     hands.tap("Save")
     until(lambda: hands.stage.sheets[-1].problem.isVisible())
-    hands.fill("Formula", "[Wheels rejected] / [Wheels built]")
+    hands.find(QLineEdit, "Formula").clear()
+    column = "Choose a column", "Wheel building log"
+    for key in (*column, "Wheels rejected", "÷", *column, "Wheels built"):
+        hands.tap(key)
+    assert hands.find(QLineEdit, "Formula").text() == "[Wheels rejected]/[Wheels built]"
     hands.tap("Show it as a percentage")
     hands.tap("Save")
     until(lambda: not hands.stage.sheets)
@@ -162,10 +211,21 @@ def test_a_plug_in_is_turned_on_and_its_action_needs_the_pin(hands):
     hands.tap("Manage")
     hands.type(PIN)
     hands.press(Qt.Key.Key_Return)
+    until(lambda: hands.find(QPushButton, "Tools").text() == "Tools (1)")
     hands.tap("Tools")
     hands.sees("Only an administrator can approve this.")
     hands.tap("Approve")
     assert until(lambda: answers)[0].text == "Ordered rim tape"
+    hands.tap("Back")
+    until(lambda: not hands.station.is_unlocked)
+    conversation = hands.window.conversation
+    conversation._send(turn := Turn("order rim tape"), order)
+    conversation._add(turn)
+    hands.tap("Approve")
+    hands.sees("Administrator's PIN")
+    for key in (*PIN, "OK"):
+        hands.tap(key)
+    assert hands.answer().text == "Ordered rim tape" and not hands.station.is_unlocked
     (plugins / "orders.py").unlink()
 
 
@@ -176,7 +236,7 @@ def test_a_database_is_connected_and_disconnected(hands, tmp_path):
     hands.fill("Address", f"sqlite:///{tmp_path / 'moulds.db'}")
     hands.fill("Tables, with commas", "*")
     hands.tap("Connect")
-    until(lambda: not hands.stage.sheets)
+    until(lambda: not hands.stage.sheets, hands.text)
     hands.tap_row("moulds.db")
     hands.sees("What it offers")
     hands.tap("Disconnect")
@@ -200,6 +260,11 @@ def test_models_are_listed_and_a_bad_one_is_refused(hands, tmp_path):
 def test_the_audit_log_is_searched_and_exported(hands, tmp_path):
     hands.ask("How many wheels passed yesterday?")
     hands.manage("Audit log")
+    hands.row_with("Query the tables")
+    hands.tap_row("Unlock")
+    hands.tap("Technical details")
+    hands.sees("request: unlock")
+    hands.tap("Close")
     hands.tap("Question")
     hands.fill("Search the log", "passed yesterday")
     until(lambda: hands.cells() and all("passed yesterday" in row[-1] for row in hands.cells()))

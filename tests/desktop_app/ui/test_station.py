@@ -74,7 +74,7 @@ def test_a_dead_engine_is_restarted_and_the_conversation_goes_on(new_engine, ope
     interrupted = hands.start_asking("add a note to the shift log: kiln 2 is cold")
     hands.find(QPushButton, "Approve")
     psutil.Process(new_engine.process.processId()).kill()
-    hands.sees("The engine stopped, and is starting again.")
+    hands.sees("Linehand had a fault, and is starting again.")
     assert interrupted.answer.status is Status.ERROR and hands.has("Ask again") and not hands.has("Approve")
     followed = hands.ask("and Tenmoku?")
     assert followed.figure == "4", followed.text

@@ -1,13 +1,14 @@
 import random
 
 import pytest
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 
 from desktop_app.ui.look.theme import Theme
 from desktop_app.ui.widgets.chart import ChartView, ticks
 from desktop_app.ui.widgets.numbers import writer
 from desktop_app.ui.widgets.table import Table
 from local_tools.answer import Chart, ResultTable, Series
+from tests.desktop_app.ui import specimens
 
 
 @pytest.mark.parametrize(
@@ -82,13 +83,21 @@ def test_any_chart_is_drawn_without_a_fault(qtbot):
         assert view.grab().height() == view.height()
 
 
+def test_a_tap_on_a_line_reads_off_its_figure(qtbot):
+    view = ChartView(specimens.TREND.chart)
+    view.resize(900, view.height())
+    view.grab()
+    qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(899, 100))
+    assert view.accessibleDescription() == f"2026-06-30: {specimens.READINGS[-1]:.2%}"
+
+
 def test_a_bars_length_is_its_value(qtbot):
     view = ChartView(Chart(kind="bar", title="", labels=("a", "b"), series=(Series(name="", values=(100, 25)),)))
     view.resize(800, view.height())
     image = view.grab().toImage()
     lengths = [
         sum((pixel := image.pixelColor(x, y)).blue() - pixel.red() > 100 for x in range(800))
-        for y in (view.height() - 54, view.height() - 18)
+        for y in (view.height() // 4, view.height() * 3 // 4)
     ]
     assert lengths[0] / lengths[1] == pytest.approx(4, rel=0.05)
 

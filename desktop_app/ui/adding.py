@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QProgressBar
 
 from desktop_app.protocol import events, requests
@@ -69,12 +69,22 @@ class DropZone(Box):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_local_paths(event.mimeData())))
+        self._light(event.isAccepted())
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._light(False)
 
     def dropEvent(self, event: QDropEvent) -> None:
         # Accepting the proposed action could be a move, which tells the file manager to delete the folder.
         event.setDropAction(event.dropAction().CopyAction)
         event.accept()
+        self._light(False)
         self._dropped(_local_paths(event.mimeData()))
+
+    def _light(self, lit: bool) -> None:
+        self.setProperty("kind", "drop" if lit else "")
+        self.style().polish(self)
+        self.update()
 
 
 def _local_paths(data: QMimeData) -> list[str]:
