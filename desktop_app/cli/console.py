@@ -19,7 +19,9 @@ from desktop_app.engine.refusals import Refused
 from desktop_app.protocol import events, first_problem, requests
 from local_tools.library.errors import LibraryError
 
-PIN_VARIABLE = "LINEHAND_PIN"
+PIN_VARIABLE, PASSPHRASE_VARIABLE = "LINEHAND_PIN", "LINEHAND_PASSPHRASE"
+# On a terminal these are asked for, so a refusal means that there was none.
+_HINTS = {"locked": f" Put it in {PIN_VARIABLE}.", "passphrase": f" Put it in {PASSPHRASE_VARIABLE}."}
 Ending = TypeVar("Ending", bound=events.Reply)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -31,7 +33,7 @@ def show(text: str, *, err: bool = False) -> None:
 
 class Declined(click.ClickException):
     def __init__(self, failed: events.Failed) -> None:
-        super().__init__(failed.text)
+        super().__init__(failed.text + _HINTS.get(failed.reason, ""))
         self.reason = failed.reason
 
 

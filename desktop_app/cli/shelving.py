@@ -12,12 +12,11 @@ import click
 from desktop_app.cli.administering import value_of
 from desktop_app.cli.asking import json_option, show_json
 from desktop_app.cli.connect import connect_to, table_option
-from desktop_app.cli.console import Declined, console, show
+from desktop_app.cli.console import PASSPHRASE_VARIABLE, Declined, console, show
 from desktop_app.cli.options import Options
 from desktop_app.protocol import events, requests
 from local_tools.connectors.addresses import is_address
 
-PASSPHRASE_VARIABLE = "LINEHAND_PASSPHRASE"
 NEW_FILE = click.Path(dir_okay=False)
 OLD_FILE = click.Path(exists=True, dir_okay=False)
 Action = Literal["backup", "restore", "export_pack", "import_pack"]
@@ -100,6 +99,8 @@ def tables(options: Options, as_json: bool) -> None:
             show(f"  {column.name} ({column.key}): {', '.join(filter(None, (*facts, *column.aliases)))}")
         for conflict in table.conflicts:
             show(f"  conflict between {' and '.join(conflict.files)}: {conflict.example}")
+        if table.conflicts:
+            show(f"  to pick a file: linehand library correct {table.key} prefer=FILE")
 
 
 @library.command()

@@ -14,6 +14,7 @@ from desktop_app.assistant.planning import Planner
 from desktop_app.engine.approvals import Approvals
 from desktop_app.engine.client import Client, Job
 from desktop_app.engine.handlers import handle
+from desktop_app.engine.loading import Loading
 from desktop_app.engine.pin import Pin
 from desktop_app.engine.refusals import worded
 from desktop_app.engine.upkeep import Upkeep
@@ -52,7 +53,7 @@ class Engine:
         self.approvals = Approvals(lambda: self.changed("approvals"))
         self.questions = ThreadPoolExecutor(QUESTIONS_AT_ONCE, "question")
         self.is_sample = (home / SAMPLE_MARK).exists()
-        self.upkeep = Upkeep(self)
+        self.upkeep, self.loading = Upkeep(self), Loading(self)
         self.is_ready = False
         self._greeting, self._changing = threading.Lock(), threading.Lock()
         self.library.on_change(lambda: self.changed("library", "pinned"))

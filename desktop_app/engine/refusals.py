@@ -13,7 +13,7 @@ from local_tools.answer import Status
 from local_tools.connectors.errors import ConnectionProblem
 from local_tools.language.normalise import LANGUAGES, Language
 from local_tools.language.phrases import Phrases
-from local_tools.library.errors import LibraryError, is_disk_full
+from local_tools.library.errors import LibraryError, is_damage, is_disk_full
 from local_tools.plugins import BrokenPlugin
 from local_tools.registry import Correctable
 from local_tools.tables.store.corrections import CorrectionError
@@ -56,4 +56,4 @@ def _explained(error: Exception, language: Language) -> tuple[Refusal, str]:
         case OSError(filename=str()):
             return "refused", say("file_problem", language, path=error.filename2 or error.filename, why=error.strerror)
     log.error("A request failed", exc_info=error)
-    return "fault", wording.say("fault", language)
+    return "fault", say("damaged", language) if is_damage(error) else wording.say("fault", language)

@@ -1,33 +1,26 @@
-"""What the engine does unasked: catching up with the folders, loading models behind questions, and making room."""
+"""What the engine does unasked: catching up with the folders, getting ready, and minding the time."""
 
 from __future__ import annotations
 
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from datetime import date, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from desktop_app.assistant.assistant import Enquiry
-from desktop_app.assistant.dispatcher import content
-from desktop_app.assistant.late_planner import LatePlanner
 from desktop_app.engine import presets
 from desktop_app.engine.refusals import worded
 from desktop_app.settings import BadSettings
 from local_tools.library.errors import LibraryError
 from local_tools.library.status import ImportProgress
-from models.catalogue import Role
 from models.errors import ModelError
 
 if TYPE_CHECKING:
     from desktop_app.engine.engine import Engine
 
-SPARED_BY_IMPORTS: tuple[Role, ...] = ("chat", "reranking", "hearing", "speaking")
 FIRST_LOOK_SECONDS = 1.5  # how long a question at launch waits for the look at the folders
-GRACE_SECONDS, GIVE_WAY_SECONDS = 0.5, 3.0
+GRACE_SECONDS = 0.5
 CLOCK_SLACK_SECONDS = 600
 
 log = logging.getLogger(__name__)
@@ -40,9 +33,8 @@ class Upkeep:
         self.started = False
         self._looked = threading.Event()
         self._closing = threading.Event()
-        self._starting, self._room = threading.Lock(), threading.Lock()
+        self._starting = threading.Lock()
         self._look_by = 0.0
-        self._made_room = False
         self._last_time = engine.assistant.history.last_asked()
         self._check_clock()
 
@@ -52,7 +44,7 @@ class Upkeep:
                 return
             self.started = True
         self._look_by = time.monotonic() + FIRST_LOOK_SECONDS
-        self._engine.library.worker.make_room = self._unload_chat
+        self._engine.library.worker.make_room = self._engine.loading.unload_chat
         self._engine.assistant.catching_up.set()
         for work in (self._keep_up, self._load):
             threading.Thread(target=work, name=work.__name__, daemon=True).start()
@@ -85,7 +77,7 @@ class Upkeep:
                 if not library.folders():
                     library.add([folder], self._report, stop=stop)
             else:
-                self._attempt(lambda: presets.apply_installed(self._engine))
+                self.attempt(lambda: presets.apply_installed(self._engine))
             library.catch_up(self._report, stop)
         finally:
             self._has_looked()
@@ -97,15 +89,12 @@ class Upkeep:
     def _report(self, progress: ImportProgress) -> None:
         if progress.stage == "deepening":
             self._has_looked()
-        if progress.total >= self._engine.settings.station.large_import_files and not self._made_room:
-            self._unload()
-        elif progress.stage == "done" and self._made_room:
-            self.reload()
+        self._engine.loading.follow(progress)
         self._engine.show_progress(progress)
 
     def _keep_up(self) -> None:
         engine = self._engine
-        self._attempt(lambda: self._look(self._closing))
+        self.attempt(lambda: self._look(self._closing))
         if self._closing.is_set():
             return
         engine.library.watch(self._report)
@@ -115,7 +104,7 @@ class Upkeep:
             for client in list(engine.clients):
                 client.lapse_if_idle()
             if day != (today := date.today()):
-                self._attempt(lambda: engine.assistant.history.prune(engine.settings.station.history_days))
+                self.attempt(lambda: engine.assistant.history.prune(engine.settings.station.history_days))
                 if day:  # "yesterday" has moved
                     engine.changed("pinned")
                 day = today
@@ -127,39 +116,15 @@ class Upkeep:
             self._engine.library.notify(worded("clock_went_back", was=was, now=now))
 
     def _load(self) -> None:
-        self._warm_tables()
+        self._engine.loading.warm_tables()
         self._closing.wait(GRACE_SECONDS)
-        self._warm_models()
+        self._engine.loading.warm_models()
         self._looked.wait()
         if not self._closing.is_set():
-            self._warm_tables()  # the look may have changed them
+            self._engine.loading.warm_tables()  # the look may have changed them
             self._engine.announce_ready()
 
-    def _warm_tables(self) -> None:
-        assistant = self._engine.assistant
-        self._attempt(assistant.toolbox.active)
-        self._give_way()
-        self._attempt(lambda: content("tables").warm(assistant.context(Enquiry(language=self._engine.language))))
-
-    def _warm_models(self) -> None:
-        engine, assistant = self._engine, self._engine.assistant
-        ctx = assistant.context(Enquiry(language=engine.language))
-        stages: list[Callable[[], object]] = [lambda: engine.voice.warm(ctx), lambda: content("documents").warm(ctx)]
-        if isinstance(planner := assistant.planner, LatePlanner):
-            stages.append(lambda: planner.warm(assistant.toolbox.active()))
-        for stage in stages:
-            self._give_way()
-            with self._room:
-                assistant.warming.set()
-                self._attempt(stage)
-                assistant.warming.clear()
-
-    def _give_way(self) -> None:
-        deadline = time.monotonic() + GIVE_WAY_SECONDS
-        while any(client.jobs for client in list(self._engine.clients)) and time.monotonic() < deadline:
-            time.sleep(0.05)
-
-    def _attempt(self, work: Callable[[], object]) -> None:
+    def attempt(self, work: Callable[[], object]) -> None:
         """What fails here is said with `ready`, and stops nothing else."""
         if self._closing.is_set():
             return
@@ -175,44 +140,3 @@ class Upkeep:
             problem = worded("not_loaded", why=f"{type(error).__name__}: {error}")
         if problem not in self.problems:
             self.problems.append(problem)
-
-    def reload(self) -> None:
-        """Load again, in the background, whatever has been unloaded."""
-        self._made_room = False
-        if self.started:
-            threading.Thread(target=self._warm_models, name="reload", daemon=True).start()
-
-    def _unload(self) -> None:
-        self._made_room = True
-        for role in SPARED_BY_IMPORTS:
-            self._engine.models.unload(role)
-
-    def _unload_chat(self) -> None:
-        """A small file may need much memory, as a scan does. Once is enough: a question may need the model back."""
-        if not self._made_room and self._engine.models.loaded("chat"):
-            self._made_room = True
-            self._engine.models.unload("chat")
-
-    @contextmanager
-    def room_for(self, paths: Iterable[Path]) -> Iterator[None]:
-        """During a large import only the embedding model stays loaded. A question loads what it needs."""
-        station = self._engine.settings.station
-        if not _reaches(paths, station.large_import_files, station.large_import_megabytes << 20):
-            yield
-            return
-        try:
-            with self._room:
-                self._unload()
-                yield
-        finally:
-            self.reload()
-
-
-def _reaches(paths: Iterable[Path], files: int, size: int) -> bool:
-    with suppress(OSError):
-        for file in (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path])):
-            if file.is_file():
-                files, size = files - 1, size - file.stat().st_size
-                if files <= 0 or size <= 0:
-                    return True
-    return False

@@ -90,7 +90,7 @@ def models(job: Job, request: requests.GetModels) -> events.ModelList:
 def choose_model(job: Job, request: requests.ChooseModel) -> events.ModelList:
     engine = job.engine
     engine.models.unload(engine.models.store.choose(request.name).role)
-    engine.upkeep.reload()
+    engine.loading.reload()
     engine.changed("models")
     return models(job, requests.GetModels())
 

@@ -64,7 +64,7 @@ def library(job: Job, request: requests.GetLibrary) -> events.LibraryState:
 def add(job: Job, request: requests.Add) -> events.LibraryState:
     _keep_sample_apart(job)
     paths = list(map(Path, request.paths))
-    with job.engine.upkeep.room_for(paths):
+    with job.engine.loading.room_for(paths):
         files = job.engine.library.add(paths, _progress(job), restricted=request.restricted, stop=job.stop)
     if job.stop.is_set():
         raise Refused("cancelled", "cancelled")

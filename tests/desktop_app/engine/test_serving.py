@@ -149,3 +149,15 @@ def test_damaged_settings_are_named_and_the_defaults_used(drive, small_home):
     assert "limits.steps" in station.wait_for(events.Ready).notices[0]["en"]
     assert station.engine.settings.limits.steps == 8
     assert station.run(requests.ChangeSettings(values={"limits.steps": 2})).values["limits"]["steps"] == 2
+
+
+def test_damage_met_while_running_says_what_to_do_and_a_restart_mends_it(drive, small_home):
+    station = drive()
+    station.run(requests.Teach(name="widgetry", meaning="output"))
+    station.engine.library.people.empty_log()
+    with (small_home / "people.db").open("r+b") as file:
+        file.write(b"\xa5" * (small_home / "people.db").stat().st_size)
+    station.engine.library.people.close()  # or its connections would go on reading their caches
+    assert "close Linehand and open it again" in station.ask("total widgetry").text
+    station.close()
+    assert drive().ask("total widgetry").table.rows[0][-1] == 320
