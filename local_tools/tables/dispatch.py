@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import chain, islice, zip_longest
 
-from local_tools.answer import ToolCall
+from local_tools.answer import Json, ToolCall
 from local_tools.connectors.errors import ConnectionProblem
 from local_tools.context import ToolContext
 from local_tools.language.glossary import pieces_of
@@ -18,9 +18,9 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.view import View
 from local_tools.tables.planning.compose import Reading
-from local_tools.tables.planning.decide import distinct_readings
 from local_tools.tables.planning.follow_up import Focus, FollowUp, focus_of
-from local_tools.tables.planning.understand import plant_of, prepared, understand
+from local_tools.tables.planning.judge import judge
+from local_tools.tables.planning.understand import Understood, plant_of, prepared, understand
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.combine import run_query
 from local_tools.tables.query.run import NoResult, Runner
@@ -34,6 +34,7 @@ ANALYSIS_TOOLS = {
     Kind.CONTROL: "control_limits",
     Kind.PARETO: "pareto",
 }
+UNLIKELY = 0.2  # a manual may well fit better than a reading this unlikely
 MOST_TRIED_EXAMPLES = 60
 LONGEST_QUESTION = 80  # words, or Chinese characters
 
@@ -44,31 +45,36 @@ def propose(ctx: ToolContext, question: str) -> Proposal | None:
         ctx = replace(ctx, focus={}, language=language_of(question, ctx.language))
     if len(pieces_of(fold(question[:2000]))) > LONGEST_QUESTION or not plant_of(ctx)[0].views:
         return None
-    focus = Focus.model_validate(ctx.focus) if ctx.focus else None
-    understood = understand(ctx, prepared(ctx, question), focus.period if focus else None)
-    kept = {}
-    if focus:
-        follow_up = FollowUp(ctx, focus, understood)
-        understood = follow_up.resolve()
-        # A follow-up that fails leaves the conversation where it was; a new question does not.
-        kept = ctx.focus if follow_up.leans_back else {}
+    understood, kept = read(ctx, question)
     measured = understood.found.readings and understood.found.readings[0].draft.measures
     if not measured and (hidden := withheld(understood.question)):
         return hidden
     if not understood.found.readings:
         refusal = refuse(understood)
         return refusal and Proposal(refusal.outcome, refusal.fit, kept, refusal.unknown)
-    readings = distinct_readings(ctx, understood.found.readings)
-    sure = len(readings) == 1 and not readings[0].draft.doubtful
-    best = chosen(readings, choice) if choice else readings[0] if sure else None
+    verdict = judge(ctx, understood.found.readings)
+    likeliest = verdict.readings[0]
+    best = chosen(verdict.readings, choice) if choice else likeliest if verdict.sure else None
     if not best:
-        return Proposal(ask_which(readings), min(_fit(readings[0]), 0.85), kept)
+        fit = min(_fit(likeliest), 0.85) if verdict.likelihood > UNLIKELY else 0.5
+        return Proposal(ask_which(verdict.readings), fit, focus_of(likeliest).model_dump(mode="json"))
     focus = focus_of(best)
     arguments = {"query": p.as_json(best.query)}
     if not best.analysis:
         arguments["wording"] = focus.wording.model_dump(mode="json")
     call = ToolCall(tool=ANALYSIS_TOOLS[best.analysis] if best.analysis else "query_table", arguments=arguments)
     return Proposal(call, _fit(best), focus.model_dump(mode="json"))
+
+
+def read(ctx: ToolContext, question: str) -> tuple[Understood, Json]:
+    """A question's readings in its conversation, and what is left of the conversation if there are none."""
+    focus = Focus.model_validate(ctx.focus) if ctx.focus else None
+    understood = understand(ctx, prepared(ctx, question), focus.period if focus else None)
+    if not focus:
+        return understood, {}
+    follow_up = FollowUp(ctx, focus, understood)
+    # A follow-up that fails leaves the conversation where it was; a new question does not.
+    return follow_up.resolve(), ctx.focus if follow_up.leans_back else {}
 
 
 def _fit(reading: Reading) -> float:
@@ -120,10 +126,10 @@ def _drafts(ctx: ToolContext, words: Words, view: View) -> Iterator[str]:
 
 def _is_answered(ctx: ToolContext, question: str) -> bool:
     readings = understand(ctx, prepared(ctx, question)).found.readings
-    if not readings or readings[0].draft.doubtful or len(distinct_readings(ctx, readings)) > 1:
+    if not readings or not (verdict := judge(ctx, readings)).sure:
         return False
     try:
-        return bool(run_query(Runner(ctx), readings[0].query).rows)
+        return bool(run_query(Runner(ctx), verdict.readings[0].query).rows)
     except (NoResult, ConnectionProblem):
         return False
 

@@ -12,12 +12,14 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import name_of
-from local_tools.tables.planning.draft import Draft, Filter, Misfit, is_column
+from local_tools.tables.planning.draft import Draft, Filter, Misfit, Subject, Use, is_column
 from local_tools.tables.planning.values import negated
 from local_tools.tables.query import plan as p
 
 AHEAD = ("next", "due", "target")
 DAY = timedelta(days=1)
+GRAINS: tuple[p.TimeGrain, ...] = ("day", "week", "month", "quarter", "year")
+LONG_SPAN_DAYS = 62
 CLOCK_RELATIONS: dict[Kind, p.Relation] = {Kind.ABOVE: ">", Kind.AND_ABOVE: ">=", Kind.BELOW: "<", Kind.AND_BELOW: "<"}
 
 
@@ -57,7 +59,29 @@ def _choose_date(draft: Draft) -> Attribute:
     past = [attribute for attribute in dates if attribute not in ahead and not attribute.is_a("install", "birth")]
     if draft.has(Kind.LATEST, Kind.EARLIEST):
         return draft.pick([(attribute, 0.2) for attribute in past], "no_date")
-    return draft.pick([(attribute, 0.5) for attribute in past + ahead], "no_date")
+    draft.charge("period_on_a_list", 0.5)
+    return draft.pick([(attribute, 0.0) for attribute in past + ahead], "no_date")
+
+
+def time_subject(draft: Draft, link: Link, grain: str, use: Use) -> Subject:
+    column, at = date_of(draft), GRAINS.index(grain)
+    if _is_monthly(column) and grain in ("day", "week"):
+        raise Misfit("by_month", link)
+    periods = [condition.period for condition in draft.where if isinstance(condition, p.Within)]
+    if use == "asked" and grain != "day" and any(period.grain in GRAINS[: at + 1] for period in periods):
+        raise Misfit  # nobody asks which year last month was in
+    assert isinstance(column.row, p.Field)
+    return Subject(p.Bucket(column.row, GRAINS[at]), draft.say(grain), use, link)
+
+
+def own_grain(column: Attribute) -> str:
+    return "month" if _is_monthly(column) else "day"
+
+
+def trend_grain(draft: Draft) -> str:
+    periods = [condition.period for condition in draft.where if isinstance(condition, p.Within)]
+    short = any(each.start and each.end and (each.end - each.start).days <= LONG_SPAN_DAYS for each in periods)
+    return own_grain(date_of(draft)) if short else "month"
 
 
 def read_periods(draft: Draft) -> None:
@@ -103,15 +127,9 @@ def _read_dates_against_each_other(draft: Draft) -> None:
 
 def _read_clock(draft: Draft) -> None:
     for link in draft.take(Kind.CLOCK):
-        column = draft.pick([(attribute, 0.5 * attribute.is_a("end")) for attribute in draft.view.of_role(Role.TIME)])
-        cue = next(
-            (
-                c
-                for c in (draft.before(link), draft.after(link))
-                if c and c.kind in CLOCK_RELATIONS and c.hint == "date"
-            ),
-            None,
-        )
+        column = draft.pick([(a, 0.5 if a.is_a("end") else 0) for a in draft.view.of_role(Role.TIME)])
+        beside = (each for each in (draft.before(link), draft.after(link)) if each and each.hint == "date")
+        cue = next((each for each in beside if each.kind in CLOCK_RELATIONS), None)
         relation = CLOCK_RELATIONS[cue.kind] if cue else "="
         draft.use(cue, *(named for named in draft.columns(Role.TIME) if named.of is column and cue))
         draft.filters.append(Filter(p.Compare(column.row, relation, p.Constant(str(link.values[0]))), link, column))
@@ -136,7 +154,8 @@ def _filters(draft: Draft, link: Link, mention: PeriodMention) -> list[Period]:
     assert mention.period
     if mention.shift:
         _read_shift(draft, link, mention.shift)
-    if mention.ends and draft.has(Kind.CHANGE, Kind.MORE, Kind.FEWER, Kind.GAP) and not draft.has(Kind.THAN):
+    compared = draft.has(Kind.CHANGE, Kind.MORE, Kind.FEWER, Kind.GAP) and not draft.has(Kind.THAN)
+    if mention.ends and compared and not draft.has(Kind.EACH, Kind.BY):
         return list(mention.ends)
     readings = [mention.period, *filter(None, [mention.rival])]
     if _is_monthly(date_of(draft)):
@@ -180,7 +199,7 @@ def _read_shift(draft: Draft, link: Link, shift: str) -> None:
 
 def _means_now(draft: Draft, link: Link) -> bool:
     """A list with no dates, such as the stock, is as of today."""
-    undated = not draft.view.of_role(Role.DATE)
+    undated = not draft.view.of_role(Role.DATE) or draft.has(Kind.OVERDUE)
     return undated and bool(link.period and link.period.period == Period(today(draft), today(draft) + DAY, "day"))
 
 

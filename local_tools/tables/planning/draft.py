@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 from typing import Literal, TypeVar
 
+from local_tools.language.phrases import Phrases
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind, signals
@@ -15,6 +18,20 @@ from local_tools.tables.linking.view import View
 from local_tools.tables.query import plan as p
 
 Option = TypeVar("Option")
+Use = Literal["asked", "bare", "each", "by", "one", "counted"]
+PHRASES = Phrases(Path(__file__).with_name("phrases.toml"))
+RANKING = (Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST)
+SHARING = (Kind.SHARE, Kind.AS_SHARE, Kind.RATE)
+ASKING_HOW_MUCH = (Kind.AMOUNT, Kind.COUNT_OF)
+# What each word wants of the column after it.
+USES: dict[Kind, Use] = {
+    Kind.EACH: "each",
+    Kind.BY: "by",
+    Kind.ONE: "one",
+    Kind.COUNT_OF: "counted",
+    Kind.AMOUNT: "counted",
+    Kind.WHICH: "asked",
+}
 # Words that may stand between a shaping word and what it shapes.
 CLEAR = frozenset(
     {Kind.LOOSE, Kind.COUNTED_IN, Kind.CLASSIFIER, Kind.THAT, Kind.ALL, Kind.DISTINCT, Kind.ONLY, Kind.IT, Kind.REST}
@@ -42,7 +59,7 @@ class Subject:
 
     of: p.Expression
     label: str
-    role: Literal["asked", "bare", "each", "by", "one", "counted"]
+    role: Use
     link: Link
     attribute: Attribute | None = None
 
@@ -53,6 +70,10 @@ class Subject:
     @property
     def is_time(self) -> bool:
         return isinstance(self.of, p.Bucket)
+
+    @property
+    def is_group(self) -> bool:
+        return self.role in ("each", "by")
 
     @property
     def is_shift(self) -> bool:
@@ -90,15 +111,31 @@ class Draft:
     modifiers: set[Link] = field(default_factory=set)  # column words that only describe the next
     date: Attribute | None = None
     measures: list[Attribute] = field(default_factory=list)
-    doubtful: bool = False  # too far-fetched to answer without asking
+    charges: list[str] = field(default_factory=list)  # what was odd about it, by name
+    doubts: list[str] = field(default_factory=list)  # any of these makes it a question back
     per_record: bool = False  # a share is of the records, and not of a measure
     strained: bool = False  # worth trying as two questions, one inside the other
 
-    def free(self, *kinds: Kind) -> list[Link]:
-        return [link for link in self.links if link.kind in kinds and link not in self.used]
+    def charge(self, oddity: str, cost: float) -> None:
+        """The cost steers the search. The judge also knows the oddity by its name."""
+        self.cost += cost
+        self.charges.append(oddity)
+
+    def doubt(self, reason: str) -> None:
+        self.doubts.append(reason)
+
+    @cached_property
+    def _kinds(self) -> frozenset[Kind]:
+        return frozenset(link.kind for link in self.links)
 
     def has(self, *kinds: Kind) -> bool:
-        return any(link.kind in kinds for link in self.links)
+        return not self._kinds.isdisjoint(kinds)
+
+    def every(self, *kinds: Kind) -> list[Link]:
+        return [link for link in self.links if link.kind in kinds] if self.has(*kinds) else []
+
+    def free(self, *kinds: Kind) -> list[Link]:
+        return [link for link in self.every(*kinds) if link not in self.used]
 
     def take(self, *kinds: Kind) -> list[Link]:
         found = self.free(*kinds)
@@ -124,15 +161,45 @@ class Draft:
     def said(self, link: Link) -> str:
         return self.question.lattice.said(link.start, link.end) if link.end > link.start else ""
 
+    def paused_between(self, first: Link, second: Link) -> bool:
+        return any(first.end <= at <= second.start for at in self.question.lattice.pauses)
+
+    def is_english(self, link: Link) -> bool:
+        return self.said(link).isascii()
+
+    def is_plural(self, link: Link) -> bool:
+        return self.said(link).endswith("s") and not self.said(link).endswith("ss")
+
     def is_event(self, link: Link | None) -> bool:
         """Whether the link ends in a noun that counts records: "stops", as against "downtime"."""
-        return bool(link and link.end > link.start and signals(self.question.lattice.pieces[link.end - 1], Kind.EVENT))
+        if not link or link.end == link.start:
+            return False
+        noun = self.question.lattice.pieces[link.end - 1]
+        return (noun.isascii() or link.end - link.start == 1) and signals(noun, Kind.EVENT)
 
     def atoms(self, *kinds: Kind) -> frozenset[str]:
-        return frozenset().union(*(link.atoms for link in self.links if link.kind in kinds))
+        return frozenset().union(*(link.atoms for link in self.every(*kinds)))
 
     def label(self, attribute: Attribute) -> str:
         return attribute.label(self.question.ctx.language)
+
+    def shown(self, attribute: Attribute) -> p.Output:
+        return p.Output(self.label(attribute), attribute.row, attribute.unit)
+
+    def subject(self, attribute: Attribute, use: Use, link: Link) -> Subject:
+        return Subject(attribute.row, self.label(attribute), use, link, attribute)
+
+    def add(self, subject: Subject, *links: Link | None) -> None:
+        """A column that is named twice is one subject, with the use that a word gave it."""
+        self.use(*links)
+        same = next((at for at, other in enumerate(self.subjects) if other.of == subject.of), None)
+        if same is None:
+            self.subjects.append(subject)
+        elif self.subjects[same].role == "bare":
+            self.subjects[same] = subject
+
+    def say(self, key: str, **values: str) -> str:
+        return PHRASES.say(key, self.question.ctx.language, **values)
 
     def pick(self, options: Sequence[tuple[Option, float]], reason: str = "") -> Option:
         """One of several ways on, with its cost. The others are tried in drafts of their own."""
@@ -152,6 +219,11 @@ class Draft:
     @property
     def where(self) -> tuple[p.Condition, ...]:
         return tuple(dict.fromkeys(each.condition for each in self.filters))
+
+    @property
+    def has_period(self) -> bool:
+        filters = [*self.filters, *(each for group in self.alternatives for each in group)]
+        return any(p.walk(tuple(each.condition for each in filters), p.Within))
 
     def narrowed_to_one(self, attribute: Attribute) -> bool:
         conditions = (each.condition for each in self.filters if each.attribute is attribute)

@@ -1,25 +1,25 @@
-"""Reads which figures a question asks for: a sum, an average, a count or a share."""
+"""Reads which figures a question asks for: a measure that it names, one that it implies, or a count."""
 
 from __future__ import annotations
 
-import itertools
 from dataclasses import dataclass
+from itertools import pairwise
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.concepts import GENERIC
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
-from local_tools.tables.linking.metrics import share_of
-from local_tools.tables.linking.names import with_broader
-from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, is_column, is_kind
+from local_tools.tables.planning import counting
+from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, Draft, Filter, Misfit, is_kind
 from local_tools.tables.planning.measures import in_asked_unit, is_quantity, unnamed_measure
-from local_tools.tables.planning.subjects import PHRASES
 from local_tools.tables.query import plan as p
 
 FUNCTIONS: dict[Kind, p.Function] = {Kind.AVERAGE: "avg", Kind.MOST: "max", Kind.LEAST: "min"}
 # Counts that are of things made or held, so that "how many times" is not their sum.
 OF_THINGS = ("defect", "output", "good", "input", "stock", "piece", "inspection")
+JOINING = (Kind.AND, Kind.VERSUS, Kind.THAN, Kind.AS_SHARE, Kind.SHARE, Kind.MOST, Kind.LEAST, Kind.CHANGE, Kind.SORT)
+# A verb of one of these says only that there is a record: "how many cases did we ship".
+DOINGS = frozenset({"output", "input", "incoming", "inspection", "usage", "shipment", "process", "complete"})
 
 
 @dataclass(frozen=True)
@@ -31,95 +31,116 @@ class Figure:
     counted: p.Expression | None = None
     label: str = ""
 
+    @property
+    def is_amount(self) -> bool:
+        return bool(self.measure and self.measure.additive)
+
+    @property
+    def is_percentage(self) -> bool:
+        return bool(self.measure and self.measure.unit == "%")
+
     def over_rows(self, draft: Draft, function: p.Function | None = None) -> p.Output:
-        language, measure = draft.question.ctx.language, self.measure
+        measure = self.measure
         if not measure:
-            label = PHRASES.say("distinct", language, of=self.label) if self.label else PHRASES.say("count", language)
+            label = draft.say("distinct", of=self.label) if self.label else draft.say("count")
             return p.Output(label, self.counted or p.Aggregate("count"))
         if measure.total and (function is None or (function == "avg" and not measure.additive)):
             return in_asked_unit(draft, p.Output(draft.label(measure), measure.total, measure.unit), measure)
-        label = PHRASES.say(function or "avg", language, of=draft.label(measure))
+        if measure.joined and draft.view.date and not draft.has(*RANKING) and not self._is_of_one_thing(draft):
+            draft.doubt("list_figure_over_log")
+        label = draft.say(function or "avg", of=draft.label(measure))
         return in_asked_unit(draft, p.Output(label, p.Aggregate(function or "avg", measure.row), measure.unit), measure)
+
+    def _is_of_one_thing(self, draft: Draft) -> bool:
+        """A master list's figure repeats on each record, so its average there is weighted by chance."""
+        key = self.measure and draft.view.key_to(self.measure)
+        named = (each.attribute for each in draft.filters if each.attribute and len(each.link.values) < 2)
+        return any(a is key or draft.view.is_unique(a) or key in draft.view.other_names(a) for a in named)
 
     def on_row(self, draft: Draft) -> p.Output:
         if not self.measure:
             raise Misfit
-        output = p.Output(draft.label(self.measure), self.measure.row, self.measure.unit)
-        return in_asked_unit(draft, output, self.measure)
+        return in_asked_unit(draft, draft.shown(self.measure), self.measure)
 
 
 def read_figures(draft: Draft, *, wanted: bool) -> list[Figure]:
     """The figures named or implied. With `wanted`, there must be one even if no word asks for it."""
-    asking = draft.take(Kind.COUNT_OF, Kind.AMOUNT)
-    times = draft.take(Kind.TIMES) or [
-        link for link in draft.links if link.hint == "times" and link.kind is not Kind.SINGLE
-    ]
+    of_records = counting.asks_for_records(draft) and all(subject.role != "counted" for subject in draft.subjects)
+    asking, times = draft.take(*ASKING_HOW_MUCH), _take_times(draft)
     named = _named_measures(draft)
-    counting = any(cue.kind is Kind.COUNT_OF or is_kind(draft.after(cue, ()), Kind.CLASSIFIER) for cue in asking)
-    for rank in (link for link in draft.links if link.kind in (Kind.MOST, Kind.LEAST) and not link.hint):
-        beside = (draft.before(rank), draft.after(rank))
-        if times and not any(link in times for link in beside) and any(figure.link in beside for figure in named):
-            raise Misfit  # the ranking is by the measure, and the count is asked of what it picks
-    if (times and not draft.has(Kind.AVERAGE)) or (times and not named and any(s.is_time for s in draft.subjects)):
+    if times:
+        _check_times_are_not_asked_of_the_pick(draft, times, named)
+    implied = wanted or draft.free(Kind.AVERAGE, Kind.UNIT) or (draft.has(Kind.SUM) and not draft.subjects)
+    if times and (not draft.has(Kind.AVERAGE) or (not named and any(s.is_time for s in draft.subjects))):
         figures = [_occurrences(draft, named)]
-    elif counting and named and all(_counts_events(draft, figure, asking) for figure in named):
+    elif of_records:
         require(draft, named)
-        figures = [Figure(None)]
+        figures = [_records(draft)]
     elif named:
         figures = _without_flags(draft, named)
-    elif asking or wanted or draft.free(Kind.AVERAGE, Kind.UNIT) or (draft.has(Kind.SUM) and not draft.subjects):
-        figures = [_unnamed(draft, asking, counting=counting)]
     else:
-        figures = []
+        figures = [_unnamed(draft, asking)] if asking or implied else []
     draft.measures += [figure.measure for figure in figures if figure.measure]
     return figures
+
+
+def _take_times(draft: Draft) -> list[Link]:
+    return draft.take(Kind.TIMES) or [link for link in draft.every(*RANKING) if link.hint == "times"]
+
+
+def _check_times_are_not_asked_of_the_pick(draft: Draft, times: list[Link], named: list[Figure]) -> None:
+    for rank in draft.every(Kind.MOST, Kind.LEAST):
+        beside = (draft.before(rank), draft.after(rank))
+        if rank not in times and not any(link in times for link in beside) and any(f.link in beside for f in named):
+            raise Misfit  # the ranking is by the measure, and the count is asked of what it picks
 
 
 def _named_measures(draft: Draft) -> list[Figure]:
     links = draft.columns(Role.NUMBER)
     draft.use(*links)
-    first = list({link.of: link for link in reversed(links)}.values())[::-1]
-    if any(link.of.is_a("restock") for link in first):
-        first = [link for link in first if link.of.is_a("restock") or not link.of.is_a("minimum", "stock")]
-    if any(link.of.is_a("money") and link.of.needs for link in first):
-        first = [link for link in first if not link.of.is_a("price")]
-    if any(link.of.is_a("attainment") and link.of.unit == "%" for link in first):
-        first = [link for link in first if not link.of.additive]
-    rates = [link.of for link in first if link.of.unit == "%" and link.of.total]
-    if len(rates) == 1 and not draft.has(Kind.AND):
-        # "Inspection pass rate" names what the rate is made of, and asks only for the rate.
-        parts: list[p.Expression] = list(p.walk(rates[0].total, p.Field))
-        first = [link for link in first if link.of in rates or link.of.row not in parts]
-    joining = (
-        Kind.AND,
-        Kind.VERSUS,
-        Kind.THAN,
-        Kind.AS_SHARE,
-        Kind.SHARE,
-        Kind.MOST,
-        Kind.LEAST,
-        Kind.CHANGE,
-        Kind.SORT,
-    )
-    for one, other in itertools.pairwise(first):
-        paused = any(one.end <= at <= other.start for at in draft.question.lattice.pauses)
-        draft.cost += 0.5 * paused
-        if not paused and not any(link.kind in joining for link in draft.between(one, other)):
-            draft.cost += (
-                0.3 if one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP, Kind.SHARE) else 2
-            )
-    return [Figure(link.of, link) for link in first]
+    links = list({link.of: link for link in reversed(links)}.values())[::-1]
+    links = [link for link in links if not any(_only_describes(draft, link, other) for other in links)]
+    verbs = [link for link in links if _is_verb(draft, link)]
+    if len(links) == 2 and len(verbs) == 1 and not _are_joined(draft, *links):
+        draft.charge("verb_passed_over", 0.45)
+        links.remove(verbs[0])
+    for one, other in pairwise(links):
+        if draft.paused_between(one, other):
+            draft.charge("measures_across_a_pause", 0.5)
+        elif not _are_joined(draft, one, other):
+            excused = one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP, Kind.SHARE)
+            draft.charge("measures_unjoined", 0.3 if excused else 2)
+    return [Figure(link.of, link) for link in links]
 
 
-def _counts_events(draft: Draft, figure: Figure, asking: list[Link]) -> bool:
-    """ "How many stops" names the downtime column and yet counts its rows."""
-    timed = bool(figure.measure and not figure.measure.counts_things)
-    nouns = [noun for cue in asking if (noun := draft.after(cue, {Kind.VALUE})) and noun.kind is not Kind.COLUMN]
-    sheets = any(noun.kind is Kind.CLASSIFIER and noun.hint == "record" for noun in nouns) and bool(
-        figure.link and not figure.link.literal and figure.link.of.is_a("order", "batch")
-    )
-    of_events = sheets or (timed and draft.is_event(figure.link)) or any(map(draft.is_event, nouns))
-    return of_events and not draft.free(Kind.UNIT)
+def _are_joined(draft: Draft, one: Link, other: Link) -> bool:
+    return any(link.kind in JOINING for link in draft.between(one, other))
+
+
+def _is_verb(draft: Draft, link: Link) -> bool:
+    said = draft.said(link)
+    form = said.split()[0].endswith(("ed", "ing")) or not link.literal if said.isascii() else len(said.strip("了")) == 1
+    return form and link.of.additive and link.of.is_a(*DOINGS) and not link.of.is_a("defect", "good", "target")
+
+
+def _only_describes(draft: Draft, link: Link, other: Link) -> bool:
+    """Whether a figure is named only as what another is worked out from: "the inspection pass rate"."""
+    part, whole = link.of, other.of
+    if link is other or is_kind(draft.after(link, ()), *RANKING) or is_kind(draft.before(link, ()), *RANKING):
+        return False
+    if whole.is_a("restock") and not part.is_a("restock"):
+        return part.is_a("minimum", "stock")
+    if whole.is_a("money") and whole.needs:
+        return part.is_a("price")
+    if whole.unit != "%" or not whole.total or part.unit == "%":
+        return False
+    if whole.is_a("attainment"):
+        return part.additive
+    if part.row not in p.walk(whole.total, p.Field) or draft.has(Kind.AND):
+        return False
+    if link.end == other.start and part.is_a("defect") and len({*p.walk(whole.total, p.Field)}) > 2:
+        draft.charge("kind_before_the_whole_rate", 1.0)  # the crack reject rate is not the rate of all rejects
+    return True
 
 
 def _occurrences(draft: Draft, named: list[Figure]) -> Figure:
@@ -134,13 +155,13 @@ def _occurrences(draft: Draft, named: list[Figure]) -> Figure:
 def require(draft: Draft, figures: list[Figure]) -> None:
     """Figures that are named only as something that happened: "which machines had downtime"."""
     for figure in figures:
-        if not figure.measure or not figure.link or not figure.measure.additive:
+        if not figure.measure or not figure.link or not figure.is_amount:
             raise Misfit
-        low = figure.measure.column.low if figure.measure.column else 0
-        complete = bool(figure.measure.column and figure.measure.column.filled == draft.view.table.rows)
-        if not (complete and isinstance(low, float) and low > 0):
+        column = figure.measure.column
+        always = column and column.filled == draft.view.table.rows and isinstance(column.low, float) and column.low > 0
+        if not always:
             draft.filters.append(Filter(p.Compare(figure.measure.row, ">", p.Constant(0)), figure.link, figure.measure))
-        draft.cost += 0.1
+        draft.charge("figure_as_event", 0.1)
 
 
 def _without_flags(draft: Draft, named: list[Figure]) -> list[Figure]:
@@ -152,177 +173,61 @@ def _without_flags(draft: Draft, named: list[Figure]) -> list[Figure]:
     return named
 
 
-def _unnamed(draft: Draft, asking: list[Link], *, counting: bool) -> Figure:
-    ranks = [link for link in draft.links if link.kind in (Kind.MOST, Kind.LEAST, Kind.MORE, Kind.FEWER)]
+def _unnamed(draft: Draft, asking: list[Link]) -> Figure:
+    ranks, units = draft.every(Kind.MOST, Kind.LEAST, Kind.MORE, Kind.FEWER), draft.free(Kind.UNIT)
     hints = [cue.hint for cue in asking + ranks if cue.hint and cue.hint not in ("best", "worst")]
-    units = draft.free(Kind.UNIT)
-    only_counts = not (hints or units or draft.has(Kind.AVERAGE, Kind.SUM))
-    if counting and (only_counts or draft.thresholds) and _counts_records(draft, asking):
-        # A list has each of its things once, so counting one of them is seldom the question.
-        draft.doubtful = any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
-        draft.cost += draft.doubtful
+    how_many = any(cue.kind is Kind.COUNT_OF or is_kind(draft.after(cue, ()), Kind.CLASSIFIER) for cue in asking)
+    plain = not hints and not units
+    only_counts = plain and not draft.has(Kind.AVERAGE, Kind.SUM)
+    if how_many and (only_counts or draft.thresholds) and counting.may_count_records(draft, asking):
+        _doubt_count_of_one(draft)
         return Figure(None)
     if draft.tested and not hints:
         return Figure(draft.tested[0].of)
-    if not hints and not units and any(_ranks_records(draft, cue) for cue in ranks):
+    if plain and any(counting.ranks_by_records(draft, cue) for cue in ranks):
         return Figure(None)
-    if counting and not units and not hints:
+    if plain and how_many:
         has_pieces = any(a.counts_things and is_quantity(a) for a in draft.view.own)
-        if (not has_pieces or _counts_records(draft, asking)) and not draft.has(Kind.COUNTED_IN):
+        if (not has_pieces or counting.may_count_records(draft, asking)) and not draft.has(Kind.COUNTED_IN):
             return _records(draft)
         return Figure(unnamed_measure(draft, hints, units, things=True))
-    events = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE) and draft.said(link).endswith("s")]
-    events = [
-        link
-        for link in events
-        if draft.is_event(link)
-        or (
-            link.kind is Kind.TOPIC
-            and link.literal
-            and not any(a.counts_things for a in draft.view.own)
-            and not with_broader(link.atoms) & {"duration", "goods", "usage", "energy", "downtime", "overtime", "money"}
-        )
-    ]
-    measuring = (
-        hints
-        or units
-        or draft.has(Kind.AVERAGE, Kind.AMOUNT, Kind.COUNTED_IN)
-        or draft.atoms(Kind.LOOSE) & {"duration", "piece", "loss"}
-    )
-    if events and not measuring and draft.view.date:
-        return Figure(None)
-    summable = [a for a in draft.view.own if a.additive and not a.is_a("money")]
-    if not hints and not units and not summable and draft.has(Kind.TOPIC) and not draft.has(Kind.AVERAGE, Kind.AMOUNT):
-        return _records(draft)
+    if plain and not draft.has(Kind.AVERAGE, Kind.AMOUNT):
+        measuring = draft.has(Kind.COUNTED_IN) or draft.atoms(Kind.LOOSE) & {"duration", "piece", "loss"}
+        if draft.view.date and not measuring and any(_are_records(draft, link) for link in draft.links):
+            return Figure(None)
+        if draft.has(Kind.TOPIC) and not any(a.additive and not a.is_a("money") for a in draft.view.own):
+            return _records(draft)
     measure = unnamed_measure(draft, hints, units)
-    unasked = not (asking or ranks or units or draft.has(Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.COUNTED_IN))
-    draft.cost += 0.4 * (unasked and not measure.is_a(*draft.atoms(Kind.TOPIC), "duration"))
+    asked = asking or ranks or units or draft.has(Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.COUNTED_IN)
+    if not asked and not measure.is_a(*draft.atoms(Kind.TOPIC), "duration"):
+        draft.charge("figure_unasked", 0.4)
     return Figure(measure)
 
 
-def _ranks_records(draft: Draft, cue: Link) -> bool:
-    noun = draft.after(cue, ())
-    if noun and noun.kind in (Kind.TOPIC, Kind.VALUE, Kind.LOOSE) and (draft.is_event(noun) or not draft.view.date):
-        return True
-    events = bool(noun and noun.kind is Kind.VALUE and draft.said(noun).endswith("s"))
-    summable = [attribute for attribute in draft.view.own if attribute.additive]
-    return (events and not any(attribute.counts_things for attribute in summable)) or (
-        not summable and not draft.view.date
-    )
+def _are_records(draft: Draft, link: Link) -> bool:
+    return link.kind in (Kind.TOPIC, Kind.LOOSE) and draft.is_plural(link) and counting.is_record_noun(draft, link)
 
 
-def _counts_records(draft: Draft, asking: list[Link]) -> bool:
-    """Whether "how many" is of rows, where it could also be of a quantity that they hold."""
-    if draft.thresholds or draft.has(Kind.OVERDUE, Kind.DISTINCT):
-        return True
-    nouns = [draft.after(cue, {Kind.VALUE}) for cue in asking]
-    if any(noun and noun.kind is Kind.CLASSIFIER and noun.hint in ("record", "type") for noun in nouns):
-        return not any(link.kind is Kind.COLUMN and link.of.is_a("stock") for link in draft.links)
-    if any(noun and ("record" in noun.atoms or draft.is_event(noun)) for noun in nouns):
-        return True
-    named_thing = any(link.kind is Kind.VALUE and link.of in draft.view.identity for link in draft.links)
-    return (
-        not draft.view.date
-        and not (named_thing and any(a.is_a("stock", "quantity") for a in draft.view.own))
-        and bool(draft.view.identity and draft.view.is_unique(draft.view.identity[0]))
-    )
+def _doubt_count_of_one(draft: Draft) -> None:
+    """A list has each of its things once, so counting one of them is seldom the question."""
+    if any(draft.narrowed_to_one(label) and draft.view.is_unique(label) for label in draft.view.labels):
+        draft.charge("counts_one_thing", 1.0)
+        draft.doubt("counts_one_thing")
 
 
 def _records(draft: Draft) -> Figure:
     """A count of rows must be a count of something that the question names."""
-    told = any(link.kind is Kind.VALUE and not draft.view.is_place(link.of) for link in draft.links)
-    draft.doubtful |= any(draft.narrowed_to_one(a) and draft.view.is_unique(a) for a in draft.view.labels)
-    if not (told or draft.has(Kind.TOPIC) or draft.thresholds or not draft.view.date):
+    view = draft.view
+    _doubt_count_of_one(draft)
+    if not view.date or (counting.mentions_records(draft) and draft.has(Kind.TOPIC, Kind.COLUMN, Kind.VALUE)):
+        return Figure(None)
+    told = any(not view.is_place(link.of) for link in draft.every(Kind.VALUE))
+    if not (told or draft.has(Kind.TOPIC) or draft.thresholds or draft.every(Kind.COLUMN)):
         raise Misfit("no_measure")
-    nouns = [draft.after(link, {Kind.CLASSIFIER}) for link in draft.links if link.kind is Kind.COUNT_OF]
-    of_goods = any(noun and noun.attribute and noun.of is draft.view.product for noun in nouns) and not any(
+    nouns = [draft.after(link, {Kind.CLASSIFIER}) for link in draft.every(Kind.COUNT_OF)]
+    of_goods = any(noun and noun.attribute and noun.of is view.product for noun in nouns)
+    if (of_goods or draft.atoms(Kind.LOOSE) & {"piece", "goods", "usage"}) and not any(
         map(draft.is_event, draft.links)
-    )
-    if (of_goods or draft.atoms(Kind.LOOSE) & {"piece", "goods", "usage"}) and draft.view.date:
+    ):
         raise Misfit("no_measure")
     return Figure(None)
-
-
-def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | None] | None:
-    """A part's share of the whole, whose conditions are taken out of the filters."""
-    cues = draft.take(Kind.SHARE, Kind.AS_SHARE, Kind.RATE)
-    draft.use(*(draft.free(Kind.VERSUS) if cues and len(figures) == 2 else ()))
-    if not cues or (figures and figures[0].measure and figures[0].measure.unit == "%" and len(figures) == 1):
-        return None
-    language, cue = draft.question.ctx.language, cues[0]
-    if len(figures) == 2 and figures[0].measure and figures[1].measure and cue.kind is not Kind.RATE:
-        part, whole = figures
-        assert part.measure and whole.measure
-        if not part.measure.additive or not whole.measure.additive:
-            raise Misfit
-        sizes = draft.view.sums([part.measure, whole.measure])
-        if part.measure.is_a("target") or (sizes[0] > sizes[1] and not whole.measure.is_a("target")):
-            part, whole = whole, part
-        assert part.measure and whole.measure
-        draft.doubtful |= part.measure.measured_in != whole.measure.measured_in and bool(
-            part.measure.unit and whole.measure.unit
-        )
-        label = PHRASES.say("share", language, of=draft.label(part.measure))
-        return p.Output(label, share_of(part.measure, whole.measure, draft.view.attributes), "%"), None
-    parts = _parts(draft, cue)
-    if (
-        figures
-        and figures[0].link
-        and not figures[0].link.atoms - GENERIC - {a for a in figures[0].link.atoms if a[0] == "="}
-    ):
-        figures = (
-            [Figure(None)] if any(link.hint == "record" for link in draft.links) else figures
-        )  # 车数 counts trucks
-    figure = figures[0] if figures else _shared_figure(draft, cue, parts[0])
-    if len(figures) > 1 or (figure.measure and (not figure.measure.additive or figure.measure.is_a("target"))):
-        raise Misfit
-    draft.cost += 1.0 * is_column(draft.before(cue), Role.NUMBER) * (cue.kind is not Kind.AS_SHARE)
-    whole_output = figure.over_rows(draft)
-    draft.filters = [each for each in draft.filters if each not in parts]
-    part_total = p.restricted(whole_output.of, tuple(each.condition for each in parts))
-    label = PHRASES.say("share", language, of=whole_output.label)
-    return p.Output(label, p.Arithmetic(part_total, "/", whole_output.of), "%"), parts[0]
-
-
-def _parts(draft: Draft, cue: Link) -> list[Filter]:
-    candidates = [each for each in draft.filters if not isinstance(each.condition, p.Within)]
-    before = [each for each in candidates if each.link.start < cue.start]
-    if cue.kind is Kind.RATE:
-        outcome = before and before[-1].link is draft.before(cue, CLEAR | {Kind.TOPIC}) and before[-1].attribute
-        if (
-            not outcome
-            or not draft.view.date
-            or before[-1].link.partial
-            or draft.view.is_place(outcome)
-            or "defect" in draft.view.topics
-        ):
-            raise Misfit("no_measure")
-        return before[-1:]
-    if cue.kind is Kind.AS_SHARE:
-        repeated = {link.values for link in draft.links if link.kind is Kind.VALUE and link.start > cue.start}
-        candidates = [each for each in before if each.link.values not in repeated]
-        if candidates and (repeated or is_kind(draft.after(cue, ()), Kind.ALL)):
-            return candidates
-    telling = [each for each in candidates if not (each.attribute and draft.view.is_place(each.attribute))]
-    if not candidates:
-        periods = [each for each in draft.filters if isinstance(each.condition, p.Within)]
-        if len(periods) < 2:
-            raise Misfit
-        return [periods[0] if cue.kind is Kind.AS_SHARE else periods[-1]]
-    return [max(telling or candidates, key=lambda each: each.link.start)]
-
-
-def _shared_figure(draft: Draft, cue: Link, part: Filter) -> Figure:
-    nouns = [link for link in draft.links if link.kind in (Kind.TOPIC, Kind.LOOSE)]
-    records = any(draft.is_event(noun) or "record" in noun.atoms for noun in nouns)
-    if (
-        cue.kind is Kind.RATE
-        or records
-        or draft.per_record
-        or not draft.view.date
-        or not any(a.additive for a in draft.view.own)
-    ):
-        return Figure(None)
-    measure = unnamed_measure(draft, [], draft.free(Kind.UNIT))
-    draft.measures.append(measure)
-    return Figure(measure)

@@ -16,9 +16,8 @@ from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
 from local_tools.tables.planning.compose import Reading
-from local_tools.tables.planning.draft import Filter
+from local_tools.tables.planning.draft import RANKING, Filter
 from local_tools.tables.planning.search import link_sequences
-from local_tools.tables.planning.subjects import RANKING
 from local_tools.tables.planning.understand import Understood, understand
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.run import NoResult, Runner

@@ -7,6 +7,7 @@ from itertools import pairwise
 from local_tools.language.wordfiles import read_words
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind, signals
+from local_tools.tables.planning.counting import counted_noun
 from local_tools.tables.planning.draft import Draft, Misfit, is_column, is_kind
 from local_tools.tables.query import plan as p
 
@@ -22,9 +23,11 @@ def check_form(draft: Draft, query: p.Query) -> None:
     if draft.has(Kind.COUNT_OF) and not totalled and not _shows_a_number(draft, plan):
         raise Misfit
     _check_counting_words(draft, plan)
-    draft.doubtful |= _passes_over_a_number(draft)
-    if draft.view.date and totalled and not plan.across:
-        draft.doubtful |= _has_unasked_groups(draft, plan)
+    _check_what_is_counted(draft, plan)
+    if _passes_over_a_number(draft):
+        draft.doubt("number_passed_over")
+    if draft.view.date and totalled and not plan.across and _has_unasked_groups(draft, plan):
+        draft.charge("groups_unasked", 0.3)
 
 
 def _passes_over_a_number(draft: Draft) -> bool:
@@ -52,7 +55,8 @@ def _check_counting_words(draft: Draft, plan: p.Plan) -> None:
         if cue.kind is Kind.COUNT_OF and noun and is_column(noun, Role.NUMBER) and not draft.has(Kind.UNIT):
             unit = noun.of.measured_in
             sized = unit and unit.dimension in ("length", "mass", "area", "volume") and noun.of in draft.measures
-            draft.doubtful |= bool(sized) and not noun.names_it
+            if sized and not noun.names_it:
+                draft.charge("counts_a_size", 0.3)
         if not word or word.kind is not Kind.CLASSIFIER:
             continue
         if cue.kind is not Kind.WHICH:
@@ -62,7 +66,20 @@ def _check_counting_words(draft: Draft, plan: p.Plan) -> None:
         else:
             no_firm = word.hint == "supplier" and not any(a.role is Role.LABEL and a.is_a(*FIRMS) for a in shown)
             no_thing = is_kind(draft.after(word, ()), Kind.LOOSE) and not any(a.is_a(*THINGS) for a in shown)
-            draft.doubtful |= no_firm or no_thing
+            if no_firm or no_thing:
+                draft.charge("not_the_thing_asked_for", 0.3)
+
+
+def _check_what_is_counted(draft: Draft, plan: p.Plan) -> None:
+    """ "How many rafters" is not their weight, nor 多少箱 a number of pairs."""
+    for cue in draft.every(Kind.AMOUNT, Kind.COUNT_OF) if len(draft.measures) == 1 and not plan.places else ():
+        measure, noun = draft.measures[0], counted_noun(draft, cue)
+        if not noun or cue.hint or noun.kind not in (Kind.CLASSIFIER, Kind.VALUE, Kind.TOPIC) or draft.has(Kind.UNIT):
+            continue
+        if draft.view.date and not measure.counts_things and (cue.kind is Kind.COUNT_OF or not draft.is_english(cue)):
+            draft.charge("counts_a_measurement", 0.8)
+        elif noun.hint == "package" and measure.unit and draft.said(noun) not in measure.unit + draft.label(measure):
+            draft.charge("counted_in_another_unit", 0.8)
 
 
 def _shows_a_number(draft: Draft, plan: p.Plan) -> bool:

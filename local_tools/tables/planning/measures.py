@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from local_tools.language.units import convert, convertible
+from local_tools.language.units import Unit, convert, convertible
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import GENERIC, MEASURED, OF_DIMENSION, STAND_INS
@@ -15,6 +15,7 @@ from local_tools.tables.planning.draft import Draft, Misfit
 from local_tools.tables.query import plan as p
 
 HOURS_A_DAY = 24
+TIMED = frozenset({"downtime", "overtime", "fault", "labour", "loss", "repair"})
 
 
 def fits_hint(measure: Attribute, hint: str) -> bool:
@@ -38,53 +39,63 @@ def fits_unit(measure: Attribute, link: Link) -> bool:
 
 def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *, things: bool = False) -> Attribute:
     """The measure that the question's other words point to. `things` asks for one that counts them."""
-    topics, loose = draft.atoms(Kind.TOPIC) - GENERIC, draft.atoms(Kind.LOOSE)
     pointed = bool(hints or any(unit.dimension != "count" for link in units for unit in link.units))
     candidates = [
         measure
         for measure in draft.view.of_role(Role.NUMBER)
-        if not (measure.joined and draft.view.date)
-        and (measure.column or (measure.is_a("defect", "loss") and measure.additive and not measure.needs))
-        and not measure.is_a("target", "minimum", "maximum", "standard")
-        and (
-            pointed
-            or (measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft))
-        )
-        and all(not link.atoms.isdisjoint(measure.implied) for link in draft.free(Kind.COUNTED_IN))
-        and (
-            "piece" not in loose
-            or not measure.is_a("energy", "duration", "money")
-            or (pointed and not _says_pieces(draft))
-        )
-        and (pointed or _is_what_the_table_is_of(draft, measure))
+        if _can_go_unnamed(draft, measure)
+        and (pointed or _is_plainly_the_figure(draft, measure, things=things))
+        and _suits_its_nouns(draft, measure, pointed)
         and all(fits_hint(measure, hint) for hint in hints)
         and all(fits_unit(measure, unit) and (measure.measured_in or not pointed or measure.additive) for unit in units)
     ]
-    own = [measure for measure in candidates if measure.column and not measure.joined]
-    made = {
-        attribute.row
-        for attribute in draft.view.of_role(Role.NUMBER, "output")
-        if attribute.additive and "output" in attribute.concepts and not attribute.is_a("target", "defect")
-    }
+    made = {output.row for output in draft.view.of_role(Role.NUMBER, "output") if _is_plain_output(output)}
+    as_asked = [measure for measure in candidates if all(measure.measured_in in link.units for link in units)]
     options = []
     for measure in candidates:
-        if (
-            measure.is_a(*(topics - {"output"} if made else topics), *(loose & {"loss", "usage"}))
-            or (measure.row in made and "output" in topics | loose)
-            or (len(own) == 1 and measure in own)
-        ):
-            cost = 0.1 + 0.4 * (len(own) > 1 and measure.is_a("defect") and "defect" not in topics)
-        else:
-            cost = 0.25 if measure.is_a("stock") else 0.4 if measure.row in made else 1.0
-            cost -= 0.45 * (
-                cost == 1.0 and measure.additive and (pointed or (bool(topics) and measure.is_a("duration")))
-            )
-        if (measure.row in made and "usage" not in loose) or not _stands_in_for_another(draft, measure, pointed):
-            converted = any(measure.measured_in not in link.units for link in units) and any(
-                m.measured_in in link.units for m in candidates for link in units
-            )
-            options.append((measure, cost + measure.cost * 2 + 0.7 * converted))
-    return draft.pick(options, "no_measure")
+        is_output = measure.row in made and "usage" not in draft.atoms(Kind.LOOSE)
+        if is_output or not _stands_in_for_another(draft, measure, pointed):
+            converted = 0.7 if as_asked and measure not in as_asked else 0
+            options.append((measure, _unlikeliness(draft, measure, candidates, made, pointed) + converted))
+    draft.charge("only_figure_that_fits" if len(options) == 1 else "figure_guessed", 0)
+    return draft.pick([(measure, cost + measure.cost * 2) for measure, cost in options], "no_measure")
+
+
+def _can_go_unnamed(draft: Draft, measure: Attribute) -> bool:
+    own = not measure.joined or not draft.view.date
+    plain = measure.column or (measure.is_a("defect", "loss") and measure.additive and not measure.needs)
+    return own and bool(plain) and not measure.is_a("target", "minimum", "maximum", "standard")
+
+
+def _is_plainly_the_figure(draft: Draft, measure: Attribute, *, things: bool) -> bool:
+    fits = measure.counts_things and is_quantity(measure) if things else measure.additive or _stands_alone(draft)
+    return fits and _is_what_the_table_is_of(draft, measure)
+
+
+def _suits_its_nouns(draft: Draft, measure: Attribute, pointed: bool) -> bool:
+    if any(link.atoms.isdisjoint(measure.implied) for link in draft.free(Kind.COUNTED_IN)):
+        return False
+    of_pieces = "piece" in draft.atoms(Kind.LOOSE) and (not pointed or _says_pieces(draft))
+    return not of_pieces or not measure.is_a("energy", "duration", "money")
+
+
+def _is_plain_output(measure: Attribute) -> bool:
+    return measure.additive and "output" in measure.concepts and not measure.is_a("target", "defect")
+
+
+def _unlikeliness(
+    draft: Draft, measure: Attribute, candidates: list[Attribute], made: set[p.Expression], pointed: bool
+) -> float:
+    topics, loose = draft.atoms(Kind.TOPIC) - GENERIC, draft.atoms(Kind.LOOSE)
+    own = [candidate for candidate in candidates if candidate.column and not candidate.joined]
+    spoken_of = measure.is_a(*(topics - {"output"} if made else topics), *(loose & {"loss", "usage"}))
+    if spoken_of or own == [measure] or (measure.row in made and "output" in topics | loose):
+        return 0.5 if len(own) > 1 and measure.is_a("defect") and "defect" not in topics else 0.1
+    if measure.is_a("stock"):
+        return 0.25
+    if measure.row in made:
+        return 0.4
+    return 0.55 if measure.additive and (pointed or (topics and measure.is_a("duration"))) else 1.0
 
 
 def _says_pieces(draft: Draft) -> bool:
@@ -94,17 +105,10 @@ def _says_pieces(draft: Draft) -> bool:
 
 def _is_what_the_table_is_of(draft: Draft, measure: Attribute) -> bool:
     """A log of complaints has a column of refunds, but "complaints" does not mean their sum."""
-    if measure.is_a("money"):
-        return not measure.concepts.isdisjoint(draft.view.titles)
-    timed = measure.is_a("duration") and bool(
-        draft.view.titles & {"downtime", "overtime", "fault", "labour", "loss", "repair"}
-    )
-    return (
-        timed
-        or not measure.is_a("duration")
-        or not measure.concepts.isdisjoint(draft.view.titles)
-        or not draft.has(Kind.TOPIC)
-    )
+    titles = draft.view.titles
+    if not measure.is_a("money", "duration") or not measure.concepts.isdisjoint(titles):
+        return True
+    return not measure.is_a("money") and (not titles.isdisjoint(TIMED) or not draft.has(Kind.TOPIC))
 
 
 def is_quantity(measure: Attribute) -> bool:
@@ -135,23 +139,25 @@ def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Outpu
         if not fits_unit(measure, link):
             continue
         draft.use(link)
-        draft.cost += 0.3 * (not source)
+        if not source:
+            draft.charge("unit_assumed", 0.3)
         target = next((unit for unit in link.units if source and convertible(unit, source)), None)
-        if source and target and source != target and source not in link.units and target.dimension != "fraction":
-            # Another column that is already in that unit is more likely the one meant.
-            named = target.dimension == "mass" and any(
-                each.attribute is measure and each.literal and each.names_it
-                for each in draft.links
-                if each.kind is Kind.COLUMN
-            )
-            draft.doubtful |= not named and any(
-                other.measured_in == target and other.additive for other in draft.view.own if target.dimension != "time"
-            )
+        if source and target and source not in link.units and target.dimension != "fraction":
+            if _another_is_in(draft, target, measure):
+                draft.doubt("another_column_in_that_unit")
             offset = convert(0, source, target)
             scaled = p.Arithmetic(output.of, "*", p.Constant(convert(1, source, target) - offset))
             output = replace(output, of=p.Arithmetic(scaled, "+", p.Constant(offset)) if offset else scaled)
             return replace(output, unit=target.symbol)
     return output
+
+
+def _another_is_in(draft: Draft, unit: Unit, measure: Attribute) -> bool:
+    """A column that is already in the unit is more likely meant than one that must be converted."""
+    named = any(link.of is measure and link.literal and link.names_it for link in draft.every(Kind.COLUMN))
+    if unit.dimension == "time" or (named and unit.dimension == "mass"):
+        return False
+    return any(other.measured_in == unit and other.additive for other in draft.view.own)
 
 
 def check_measures(draft: Draft) -> None:
@@ -172,7 +178,8 @@ def check_measures(draft: Draft) -> None:
     for link in draft.take(Kind.COUNTED_IN):
         if given and not any(measure.implied & link.atoms or not measure.column for measure in given):
             raise Misfit("wrong_unit", link)
-        draft.cost += 0.8 * (not given)
+        if not given:
+            draft.charge("unit_of_nothing", 0.8)
     for cost in (link for link in draft.links if link.kind is Kind.LOOSE and "cost" in link.atoms):
         # "Cost us the most minutes" is not about money, but "what did it cost" is.
         told = (

@@ -10,7 +10,6 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.view import View
 from local_tools.tables.planning.draft import Draft, Misfit
-from local_tools.tables.planning.subjects import PHRASES
 from local_tools.tables.query import plan as p
 
 
@@ -32,13 +31,9 @@ def _on_one_date(draft: Draft, plan: p.Plan) -> p.Plan:
         draft.view.is_unique(label) and label.is_a("name", "material", "spare", "product")
         for label in draft.view.labels
     )
-    if (
-        not levels
-        or not date
-        or date.joined
-        or listed_once
-        or any(key.of == p.Bucket(date.row, "day") for key in plan.keys)  # type: ignore[arg-type]
-    ):
+    if not levels or not date or date.joined or listed_once:
+        return plan
+    if any(isinstance(key.of, p.Bucket) and key.of.grain == "day" for key in plan.keys):
         return plan
     over_time = any(isinstance(key.of, p.Bucket) for key in plan.keys)
     if over_time and date.column and date.column.grain == "month":
@@ -86,7 +81,7 @@ def _by_operation(draft: Draft, plan: p.Plan) -> p.Plan:
     )
     is_yield = any(measure.unit == "%" and measure.is_a("good") for measure in draft.measures)
     if is_yield and (rolled or signals(fold(chosen), Kind.ROLLED)) and not plan.keys:
-        label = PHRASES.say("rolled", draft.question.ctx.language, of=plan.outputs[0].label)
+        label = draft.say("rolled", of=plan.outputs[0].label)
         key = p.Output(draft.label(operation), operation.row)
         return replace(plan, keys=(key,), outputs=(replace(plan.outputs[0], label=label),), across="product")
     if values := tuple(value for value in draft.view.values(operation).named if fold(str(value)) == fold(chosen)):

@@ -8,20 +8,26 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
+from typing import NamedTuple
 
-from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
 from local_tools.tables.linking.view import View
-from local_tools.tables.planning.compose import Reading, compose, lent_atoms, naming_cost
+from local_tools.tables.planning.compose import Reading, compose
 from local_tools.tables.planning.draft import Misfit
+from local_tools.tables.planning.naming import lent_atoms, naming_cost
+from local_tools.tables.query import plan as p
 
-MARGIN = 0.35  # a reading within this of the best is its rival
+MARGIN = 0.35  # a reading within this of the best is as good
+REACH = 1.0  # and one within this is left to the judge
+MOST_RIVALS = 8
+JOINING_COST = 0.6  # of reading a question as two
 FAR_FETCHED = 2.4
 FINAL = frozenset({"dangling", "which_one", "operations", "date_order", "shifts_unknown", "no_such_date"})
-MOST_SEQUENCES = 300
+MOST_SEQUENCES, MOST_FOR_A_PART = 300, 40
+MOST_PATHS = 20_000
 Given = Callable[[View], Sequence[Sequence[Link]]]  # each way of linking what another search has settled
 
 
@@ -29,6 +35,17 @@ Given = Callable[[View], Sequence[Sequence[Link]]]  # each way of linking what a
 class Found:
     readings: list[Reading] = field(default_factory=list)  # the best, then its rivals
     misfits: list[tuple[float, View, Misfit]] = field(default_factory=list)
+
+
+class _Path(NamedTuple):
+    """The links chosen for the first words of a question."""
+
+    bound: float
+    order: int
+    cost: float
+    owed: float  # the least that naming its columns will add
+    end: int
+    links: tuple[Link, ...]
 
 
 def search(
@@ -42,8 +59,7 @@ def search(
     ]
     found, best = Found(), math.inf
     for tried, (bound, cost, view, links) in enumerate(heapq.merge(*streams, key=lambda sequence: sequence[0])):
-        # Composing can refund a little, where two links turn out to be one name.
-        if bound > best + MARGIN + 0.5 or tried >= most:
+        if bound > best + REACH or tried >= most:
             break
         for outcome in compose(question, view, links, cost):
             if isinstance(outcome, Misfit):
@@ -55,6 +71,11 @@ def search(
     return _without_far_fetched(found)
 
 
+def search_part(question: Question, words: Collection[int], given: Given | None = None) -> list[Reading]:
+    """The best readings of some of a question's words."""
+    return rivals(search(question, words, given, MOST_FOR_A_PART).readings, MARGIN)[:3]
+
+
 def _without_far_fetched(found: Found) -> Found:
     """When the natural reading fails, one that bends the words a long way is not what was meant."""
     if found.readings and found.misfits:
@@ -62,66 +83,34 @@ def _without_far_fetched(found: Found) -> Found:
         if any(misfit.reason in FINAL and bound < best.cost - MARGIN for bound, _, misfit in found.misfits):
             found.readings = []
         elif best.cost > found.misfits[0][0] + FAR_FETCHED:
-            best.draft.doubtful = True
+            best.draft.charge("far_fetched", 0)
     return found
 
 
-def rivals(readings: Sequence[Reading]) -> list[Reading]:
+def rivals(readings: Sequence[Reading], reach: float = REACH) -> list[Reading]:
+    """The cheapest reading of each query, for the queries that come near the best."""
     ranked = sorted(readings, key=lambda reading: reading.cost)
-    near = [reading for reading in ranked if reading.cost <= ranked[0].cost + MARGIN]
-    return [reading for reading in _first_of_each(near) if reading is near[0] or not _is_vaguer(reading, near[0])]
-
-
-def _is_vaguer(reading: Reading, best: Reading) -> bool:
-    """Whether a reading only passes over words that the best one makes something of."""
-
-    def meant(each: Reading) -> set[tuple[int, object]]:
-        links = (link for link in each.draft.links if link.attribute or link.period)
-        return {(at, link.attribute and link.of.row) for link in links for at in range(link.start, link.end)}
-
-    spelt = {
-        link.span: link for link in best.draft.links if link.kind is Kind.COLUMN and link.literal and link.names_it
-    }
-    others = (
-        link for link in reading.draft.links if link.kind is Kind.COLUMN and not link.literal and link.span in spelt
-    )
-    if reading.draft.view is best.draft.view and any(
-        link.of is not spelt[link.span].of and link.of.role is Role.LABEL for link in others
-    ):
-        return True  # a header said as it is written is not its synonym next door
-    return {at for at, _ in meant(reading)} < {at for at, _ in meant(best)}
-
-
-def _first_of_each(readings: Sequence[Reading]) -> list[Reading]:
-    first: dict[object, Reading] = {}
-    for reading in readings:
-        first.setdefault(reading.essence, reading)
-    return list(first.values())
+    first: dict[p.Query, Reading] = {}
+    for reading in ranked:
+        if reading.cost <= ranked[0].cost + reach:
+            first.setdefault(reading.query, reading)
+    return list(first.values())[:MOST_RIVALS]
 
 
 def _sequences(
     question: Question, view: View, words: Collection[int] | None, given: Sequence[Link]
 ) -> Iterator[tuple[float, float, View, tuple[Link, ...]]]:
     """Each sequence of links that covers the words, with a lower bound of its cost and what its links cost."""
-    size = len(question.lattice)
-    links = question.plain_links + question.links(view)
-    if words is not None:
-        links = [link for link in links if all(at in words for at in range(link.start, link.end))]
-        links += [Link(at, at + 1, Kind.FILLER, 0) for at in range(size) if at not in words]
+    size, links = len(question.lattice), _links_within(question, view, words)
+    if (cheapest := _cheapest_ahead(links, size)[0]) == math.inf:
+        return
     floor = _column_floors(links, view)
-    starting: dict[int, list[Link]] = defaultdict(list)
-    for link in links:
-        if link.kind is not Kind.COLUMN or link.of in floor:
-            starting[link.start].append(link)
-    ahead = [math.inf] * size + [0.0]
-    for at in reversed(range(size)):
-        ahead[at] = min((link.cost + ahead[link.end] for link in starting[at]), default=math.inf)
+    links = [link for link in links if link.kind is not Kind.COLUMN or link.of in floor]
+    ahead, starting = _cheapest_ahead(links, size), _by_start(links)
     runs = {(link.start, link.end, link.of) for link in links if link.kind is Kind.COLUMN}
-    order = count()
-    seen: set[tuple[int, tuple[Link, ...]]] = set()
-    start = sum(link.cost for link in given)
-    waiting: list[tuple[float, int, float, float, int, tuple[Link, ...]]] = [(ahead[0], 0, start, 0, 0, ())]
-    while waiting and waiting[0][0] < math.inf and len(seen) < 20_000:
+    order, seen = count(), set[tuple[int, tuple[Link, ...]]]()
+    waiting = [_Path(cheapest, 0, sum(link.cost for link in given), 0, 0, ())]
+    while waiting and waiting[0].bound < math.inf and len(seen) < MOST_PATHS:
         bound, _, cost, owed, at, chosen = heapq.heappop(waiting)
         if (at, chosen) in seen:
             continue
@@ -129,24 +118,37 @@ def _sequences(
         if at == size:
             yield bound, cost, view, tuple(sorted((*chosen, *given), key=lambda link: link.start))
         for link in starting[at]:
-            if (
-                link.kind is Kind.COLUMN
-                and chosen
-                and chosen[-1].end == at
-                and chosen[-1].kind is Kind.COLUMN
-                and chosen[-1].of is link.of
-                and (chosen[-1].start, link.end, link.of) in runs
-            ):
-                continue
-            new = link.kind is Kind.COLUMN and all(
-                other.attribute is not link.attribute for other in chosen if other.kind is Kind.COLUMN
-            )
-            more = owed + (floor[link.of] if new else 0)
-            longer = chosen if link.kind is Kind.FILLER else (*chosen, link)
-            heapq.heappush(
-                waiting,
-                (cost + link.cost + more + ahead[link.end], -next(order), cost + link.cost, more, link.end, longer),
-            )
+            more = owed
+            if link.kind is Kind.COLUMN:
+                same = [other for other in chosen if other.kind is Kind.COLUMN and other.of is link.of]
+                if same and same[-1].end == at and (same[-1].start, link.end, link.of) in runs:
+                    continue  # one link covers both
+                more += 0 if same else floor[link.of]
+            longer, spent = chosen if link.kind is Kind.FILLER else (*chosen, link), cost + link.cost
+            heapq.heappush(waiting, _Path(spent + more + ahead[link.end], -next(order), spent, more, link.end, longer))
+
+
+def _links_within(question: Question, view: View, words: Collection[int] | None) -> list[Link]:
+    links = question.plain_links + question.links(view)
+    if words is None:
+        return links
+    passed = [Link(at, at + 1, Kind.FILLER, 0) for at in range(len(question.lattice)) if at not in words]
+    return [link for link in links if all(at in words for at in range(link.start, link.end))] + passed
+
+
+def _by_start(links: Sequence[Link]) -> dict[int, list[Link]]:
+    starting: dict[int, list[Link]] = defaultdict(list)
+    for link in links:
+        starting[link.start].append(link)
+    return starting
+
+
+def _cheapest_ahead(links: Sequence[Link], size: int) -> list[float]:
+    """The least that links can cost from each position to the end."""
+    ahead, starting = [math.inf] * size + [0.0], _by_start(links)
+    for at in reversed(range(size)):
+        ahead[at] = min((link.cost + ahead[link.end] for link in starting[at]), default=math.inf)
+    return ahead
 
 
 def _column_floors(links: Sequence[Link], view: View) -> dict[Attribute, float]:

@@ -11,7 +11,9 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
+from local_tools.tables.planning.counting import asks_for_records, mentions_records
 from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, Threshold, is_column, is_kind
+from local_tools.tables.planning.leftovers import says_how_many_there_are
 from local_tools.tables.planning.measures import fits_unit, unnamed_measure
 from local_tools.tables.query import plan as p
 
@@ -48,8 +50,13 @@ def read_thresholds(draft: Draft) -> None:
         if signals(joint, Kind.TO) and low.figure.value < high.figure.value and low not in draft.used:
             _read_range(draft, low)
     for cue in draft.free(Kind.NONE):
-        if not draft.view.date and is_column(draft.after(cue), Role.NUMBER):
+        if is_column(draft.after(cue), Role.NUMBER) and (not draft.view.date or _is_of_records(draft)):
             _read_zero(draft, cue)
+
+
+def _is_of_records(draft: Draft) -> bool:
+    """ "Loads with no rejects" have a row each, where "machines with no downtime" may have none."""
+    return mentions_records(draft) or draft.has(Kind.GRAIN)
 
 
 def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
@@ -61,27 +68,20 @@ def _read_leading(draft: Draft, cue: Link, relation: p.Relation) -> None:
         bound = number if bound.of.is_a("minimum", "maximum", "target") is False else bound
     figures = {link.of for link in draft.columns(Role.NUMBER)}
     counted = draft.has(Kind.GRAIN) or draft.columns(Role.LABEL) or any(map(draft.is_event, draft.links))
-    if is_kind(bound, Kind.NUMBER):
+    average = draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD, Kind.VALUE, Kind.NUMBER})
+    average = average if is_kind(average, Kind.AVERAGE) else None
+    asks_how_far = is_kind(draft.before(cue, CLEAR | {Kind.UNIT, Kind.COLUMN}), Kind.AMOUNT, Kind.COUNT_OF)
+    if bound and bound.kind is Kind.NUMBER and not (average and says_how_many_there_are(draft, bound)):
         _against_number(draft, cue, relation, bound)
     elif relation == ">=" and (
         (draft.has(Kind.SHARE) and len(figures) == 2 and not counted) or any(f.is_a("restock") for f in figures)
     ):
         draft.use(cue)  # "what percent of plan did it reach" sets no condition
-    elif (
-        bound
-        and is_column(bound, Role.NUMBER)
-        and not counted
-        and is_kind(draft.before(cue, CLEAR | {Kind.UNIT, Kind.COLUMN}), Kind.AMOUNT, Kind.COUNT_OF)
-        and draft.view.date
-    ):
+    elif bound and is_column(bound, Role.NUMBER) and asks_how_far and not counted and draft.view.date:
         _read_margin(draft, [cue], bound, above=relation[0] == ">")
     elif bound and is_column(bound, Role.NUMBER) and (cue.hint not in LIMITED or bound.of.is_a(cue.hint)):
         _against_column(draft, cue, relation, bound.of, bound)
-    elif is_kind(
-        average := draft.after(cue, CLEAR | {*OF_AVERAGE, Kind.COLUMN, Kind.TOPIC, Kind.PERIOD, Kind.VALUE}),
-        Kind.AVERAGE,
-    ):
-        assert average
+    elif average:
         _against_average(draft, cue, relation, average)
     elif cue.hint in ("minimum", "maximum", "target"):
         limits = [(limit, 0.1) for limit in draft.view.of_role(Role.NUMBER, cue.hint) if limit.column]
@@ -103,8 +103,12 @@ def _read_comparative(draft: Draft, than: Link) -> None:
         return
     if not bound or not degree or not draft.has(Kind.WHICH, Kind.COUNT_OF, Kind.CLASSIFIER, Kind.TIMES, Kind.GRAIN):
         return
-    if is_kind(draft.before(degree), Kind.COUNT_OF, Kind.AMOUNT) or is_kind(draft.after(degree), Kind.AMOUNT):
+    after = draft.after(degree)
+    by_how_much = after and after.kind in (Kind.AMOUNT, Kind.COUNT_OF) and not asks_for_records(draft)
+    if by_how_much or is_kind(draft.before(degree), Kind.COUNT_OF, Kind.AMOUNT):
         return
+    average = draft.after(than, CLEAR | {Kind.NUMBER, Kind.PERIOD, Kind.COLUMN, Kind.TOPIC, *OF_AVERAGE})
+    bound = average if average and average.kind is Kind.AVERAGE else bound
     relation: p.Relation = ">" if degree.kind is Kind.MORE else "<"
     if bound.kind is Kind.NUMBER:
         _against_number(draft, than, relation, bound)
@@ -238,6 +242,11 @@ def _against_column(draft: Draft, cue: Link, relation: p.Relation, bound: Attrib
     others = [link for link in draft.columns(Role.NUMBER) if link.of.row != bound.row and _comparable(link.of, bound)]
     earlier = [link for link in others if link.start < cue.start]
     measure = earlier[-1].of if earlier else _limited_by(draft, bound)
+    rates = (link.of.total for link in draft.columns(Role.NUMBER) if link.of.unit == "%")
+    if any(bound.row in p.walk(rate, p.Field) for rate in rates):
+        raise Misfit  # "the yield, net over gross" says how the rate is worked out
+    if measure.is_a("target", "minimum", "maximum", "standard") and not bound.is_a("target", "minimum", "maximum"):
+        draft.charge("limit_tested_by_its_figure", 1.0)
     draft.use(cue, named, *(link for link in draft.columns(Role.NUMBER) if link.of is bound))
     _mark_tested(draft, measure)
     draft.thresholds.append(Threshold(measure, relation, bound, cue, per_record=draft.has(Kind.SINGLE)))
@@ -245,24 +254,21 @@ def _against_column(draft: Draft, cue: Link, relation: p.Relation, bound: Attrib
 
 def _comparable(measure: Attribute, bound: Attribute) -> bool:
     same = (measure.measured_in or measure.unit) == (bound.measured_in or bound.unit)
-    return same or not measure.unit or not bound.unit
+    shares = {figure.unit == "%" and not figure.column for figure in (measure, bound)}
+    return same or ((not measure.unit or not bound.unit) and len(shares) == 1)
 
 
 def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
     """The column that a target or a limit is for: the one that shares the rest of its name, or the usual one."""
     usual = next((LIMITED[concept] for concept in LIMITED if limit.is_a(concept)), ())
+    figures = [a for a in draft.view.of_role(Role.NUMBER) if a.column and a is not limit and _comparable(a, limit)]
+    figures = [figure for figure in figures if not figure.is_a("target", "minimum", "maximum", "standard")]
     options = []
-    for measure in draft.view.of_role(Role.NUMBER):
-        if (
-            measure.column
-            and measure is not limit
-            and not measure.is_a("target", "minimum", "maximum", "standard")
-            and _comparable(measure, limit)
-        ):
-            shared = (measure.concepts & limit.concepts) - {"quantity"}
-            if shared or measure.is_a(*usual):
-                rank = next((at for at, concept in enumerate(usual) if measure.is_a(concept)), len(usual))
-                options.append((measure, 0.4 * rank + 0.5 * (not shared) + 0.6 * measure.is_a("defect")))
+    for measure in figures:
+        shared = (measure.concepts & limit.concepts) - {"quantity"}
+        if shared or measure.is_a(*usual) or len(figures) == 1:
+            rank = next((at for at, concept in enumerate(usual) if measure.is_a(concept)), len(usual))
+            options.append((measure, 0.4 * rank + (0 if shared else 0.5) + (0.6 if measure.is_a("defect") else 0)))
     least = min((cost for _, cost in options), default=0)
     return draft.pick([(measure, cost - least) for measure, cost in options])
 
@@ -297,4 +303,4 @@ def read_equalities(draft: Draft) -> None:
             test = p.AnyOf((draft.filters.pop().condition, test))
         draft.filters.append(Filter(test, number, measure))
         draft.use(number, unit, *named[:1])
-        draft.cost += 0.5
+        draft.charge("number_as_value", 0.5)

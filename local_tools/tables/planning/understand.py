@@ -16,10 +16,13 @@ from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.question import Question
 from local_tools.tables.linking.spelling import Speller
 from local_tools.tables.linking.view import Plant
-from local_tools.tables.planning.compound import compound_readings
+from local_tools.tables.planning.asides import aside_readings
+from local_tools.tables.planning.nesting import nested_readings
+from local_tools.tables.planning.ratios import ratio_readings
 from local_tools.tables.planning.search import Found, rivals, search, unaccounted
 from local_tools.tables.query.run import Runner
 
+PLAIN_COST = 1.8
 _known: dict[bool, tuple[Plant, Speller]] = {}
 
 
@@ -83,36 +86,26 @@ def understand(ctx: ToolContext, text: str, anchor: Period | None = None) -> Und
     question = Question(text, *plant_of(ctx), ctx, anchor)
     question.link()
     found = _search(question)
-    if not found.readings:
-        missed = [unaccounted(question, view) for view in question.plant.views.values()]
-        fewest = min(map(len, missed), default=0)
-        strays = {
-            at
-            for (start, end), _ in question.lattice.numbers
-            for at in range(start, end)
-            if question.lattice.pieces[at].isascii()
-        }
-        nowhere, pieces = unaccounted(question), question.lattice.pieces
-        # A word that another table knows is not a slip for one that this table knows.
-        slips = (
-            at
-            for each in missed
-            if len(each) <= max(fewest, 1)
-            for at in each
-            if at in nowhere or not pieces[at].isascii()
-        )
-        if question.mend(strays.union(slips)):
-            found = _search(question)
+    if not found.readings and question.mend(_suspects(question)):
+        found = _search(question)
     return Understood(question, found)
 
 
+def _suspects(question: Question) -> set[int]:
+    """The positions that may be slips. A word that another table knows is not a slip for one that this table knows."""
+    missed = [unaccounted(question, view) for view in question.plant.views.values()]
+    fewest, nowhere, pieces = min(map(len, missed), default=0), unaccounted(question), question.lattice.pieces
+    numerals = {at for span, _ in question.lattice.numbers for at in range(*span) if pieces[at].isascii()}
+    nearly = (at for each in missed if len(each) <= max(fewest, 1) for at in each)
+    return numerals | {at for at in nearly if at in nowhere or not pieces[at].isascii()}
+
+
 def _search(question: Question) -> Found:
+    """As one question and, where that reads badly, as two."""
     found = search(question)
-    if (
-        not found.readings
-        or found.readings[0].draft.strained
-        or found.readings[0].draft.doubtful
-        or (found.readings[0].cost > 2 and question.lattice.pauses)
-    ) and not unaccounted(question):
-        found.readings = rivals(found.readings + compound_readings(question))
+    best = next(iter(found.readings), None)
+    reads_well = best and best.cost < PLAIN_COST and not best.draft.strained and not best.draft.doubts
+    if not reads_well and not unaccounted(question):
+        compound = [*ratio_readings(question), *nested_readings(question), *aside_readings(question)]
+        found.readings = rivals(found.readings + compound)
     return found

@@ -98,12 +98,13 @@ def _add(draft: Draft, wanted: list[Filter], new: Filter) -> None:
     for at, old in enumerate(wanted):
         if isinstance(old.condition, p.OneOf) and (shared := [v for v in old.condition.values if v in new.link.values]):
             wanted[at] = replace(old, condition=replace(old.condition, values=tuple(shared)))
-            draft.cost -= 0.4 * (old.link.partial or new.link.partial)
+            if old.link.partial or new.link.partial:
+                draft.charge("name_in_two_parts", -0.4)
             return
-    paused = bool(wanted) and any(wanted[-1].link.end <= at <= new.link.start for at in draft.question.lattice.pauses)
+    paused = bool(wanted) and draft.paused_between(wanted[-1].link, new.link)
     if wanted and not paused and not any(link.kind in JOINING for link in draft.between(wanted[-1].link, new.link)):
         # Side by side with nothing to join them, they are more likely the halves of a name that is not there.
-        draft.cost += 0.3
+        draft.charge("values_unjoined", 0.3)
         if wanted[-1].link.partial or new.link.partial:
             raise Misfit
     wanted.append(new)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import product
 
 from local_tools.tables.linking.grammar import Kind
-from local_tools.tables.planning.draft import Draft, Filter, Misfit
-from local_tools.tables.planning.ranking import wants_high
+from local_tools.tables.planning.draft import RANKING, Draft, Filter, Misfit
+from local_tools.tables.planning.shapes.ranking import wants_high
 from local_tools.tables.query import plan as p
 
 MOST_SIDES = 12
@@ -20,6 +20,11 @@ def pool_alternatives(draft: Draft, *, always: bool) -> None:
         joining = {link.kind for link in draft.between(group[0].link, group[-1].link)}
         pooled = Kind.OR in joining or draft.has(Kind.SUM, Kind.SHARE, Kind.AS_SHARE)
         keyed = any(subject.attribute is group[0].attribute and subject.role != "bare" for subject in draft.subjects)
+        if always and not joining.isdisjoint(RANKING) and not joining & {Kind.AND, Kind.VERSUS}:
+            raise Misfit  # one period is the ranking's, and the other is asked of what it picks
+        if always and group[0].link.period and not joining & {Kind.AND, Kind.OR, Kind.VERSUS} and len(joining) > 1:
+            draft.charge("periods_of_two_questions", 2.0)
+            draft.strained = True
         apart = draft.has(*COMPARING, Kind.SPLIT_UP)
         if keyed or (always and not draft.has(*COMPARING)) or (pooled and not apart):
             pool(draft, group)
@@ -79,6 +84,8 @@ def _combined(draft: Draft, query: p.Query) -> p.Query:
     if not cues and not draft.has(Kind.BEFORE):
         return query
     kind = cues[0].kind if cues else Kind.CHANGE
+    if cues and cues[0].hint == "worst" and draft.has(Kind.AMOUNT):
+        raise Misfit  # 差多少 asks for the gap
     measured = relative or draft.has(Kind.AMOUNT, Kind.COUNT_OF) or kind in (Kind.GAP, Kind.CHANGE)
     if not measured:
         if not draft.has(Kind.WHICH):

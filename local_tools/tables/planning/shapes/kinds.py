@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind
-from local_tools.tables.planning.draft import Draft, Misfit, Subject
+from local_tools.tables.planning.draft import RANKING, Draft, Misfit, Subject
 from local_tools.tables.planning.figures import Figure
-from local_tools.tables.planning.ranking import wants_high
-from local_tools.tables.planning.shapes import keys_of, plan_of
-from local_tools.tables.planning.sides import pool
-from local_tools.tables.planning.subjects import RANKING
+from local_tools.tables.planning.shapes.parts import keys_of, plan_of
+from local_tools.tables.planning.shapes.ranking import wants_high
+from local_tools.tables.planning.shapes.sides import pool
 from local_tools.tables.planning.values import negated
 from local_tools.tables.query import plan as p
 

@@ -1,0 +1,96 @@
+"""Weighs a question's readings against each other and against none of them being right."""
+
+from __future__ import annotations
+
+import math
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from local_tools.context import ToolContext
+from local_tools.tables.planning.compose import Reading
+from local_tools.tables.planning.signs import Signs, result_signs, signs_of
+from local_tools.tables.query.combine import run_query
+from local_tools.tables.query.run import NoResult, Row, Runner
+
+WEIGHTS = Path(__file__).with_name("weights.toml")
+SURE = 0.75  # how likely a result must be to be given as the answer
+WORTH_RUNNING = 3.5  # a reading whose score is further than this behind the best is not run
+
+
+@dataclass(frozen=True)
+class Candidate:
+    reading: Reading
+    rows: tuple[Row, ...] | None
+    signs: Signs
+
+
+@dataclass(frozen=True)
+class Verdict:
+    readings: list[Reading]  # one for each different result, the likeliest first
+    likelihood: float
+
+    @property
+    def doubted(self) -> bool:
+        return any(part.draft.doubts for part in self.readings[0].parts)
+
+    @property
+    def sure(self) -> bool:
+        return self.likelihood >= SURE and not self.doubted
+
+
+@cache
+def weights() -> Mapping[str, float]:
+    return tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
+
+
+def judge(ctx: ToolContext, readings: Sequence[Reading]) -> Verdict:
+    if readings[0].analysis:
+        return Verdict(list(readings[:1]), 1)  # an analysis is asked for by name
+    signed = [(reading, signs_of(reading)) for reading in readings]
+    floor = max(_score(signs, weights()) for _, signs in signed) - WORTH_RUNNING
+    runner = Runner(ctx)
+    worth = (candidate(runner, reading, signs) for reading, signs in signed if _score(signs, weights()) >= floor)
+    return verdict_on(list(worth), weights())
+
+
+def candidate(runner: Runner, reading: Reading, signs: Signs) -> Candidate:
+    try:
+        rows = run_query(runner, reading.query).rows
+    except NoResult:
+        rows = None
+    return Candidate(reading, rows, signs | result_signs(reading, rows))
+
+
+def verdict_on(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Verdict:
+    """Readings that give the same result add to each other's likelihood. "None of them" has a score of 0."""
+    odds = sorted(((math.exp(_score(each.signs, weights)), each) for each in candidates), key=lambda pair: -pair[0])
+    groups: list[tuple[float, Candidate]] = []
+    for weight, each in odds:
+        same = next((at for at, (_, first) in enumerate(groups) if _agree(first, each)), None)
+        if same is None:
+            groups.append((weight, each))
+        else:
+            groups[same] = groups[same][0] + weight, groups[same][1]
+    groups.sort(key=lambda group: -group[0])
+    return Verdict([first.reading for _, first in groups], groups[0][0] / (1 + sum(weight for weight, _ in odds)))
+
+
+def _score(signs: Signs, weights: Mapping[str, float]) -> float:
+    return sum(weights.get(sign, 0) * strength for sign, strength in signs.items())
+
+
+def _agree(first: Candidate, second: Candidate) -> bool:
+    """The same rows, though one reading may show more of each. Rankings agree when they name the same things."""
+    if first.rows is None or second.rows is None:
+        return first.rows is second.rows
+    plans = [each.reading.query.plans[0] for each in (first, second)]
+    ranked = all(plan.places and plan.keys and len(plan.outputs) == 1 for plan in plans)
+    ours, theirs = ({_cells(row[:-1] if ranked else row) for row in rows} for rows in (first.rows, second.rows))
+    return len(ours) == len(theirs) and all(any(a <= b or b <= a for b in theirs) for a in ours - theirs)
+
+
+def _cells(row: Row) -> frozenset[object]:
+    return frozenset(float(f"{cell:.9g}") if isinstance(cell, float) else cell for cell in row)
