@@ -1,11 +1,13 @@
 """How words sound, for matching names that a speech recogniser or a typist spelled by ear."""
 
 import re
+from collections.abc import Mapping
 from functools import cache, lru_cache
 
 import jellyfish
 
-from local_tools.language.normalise import HAN
+from local_tools.language.normalise import HAN, LANGUAGES
+from local_tools.language.wordfiles import read_words
 
 _BLURS = (
     (re.compile("^([zcs])h"), r"\1"),
@@ -43,3 +45,19 @@ def english_sound(text: str) -> str:
     """A phonetic key that ignores word boundaries. Digits are kept, so 6208 is not 6205."""
     runs = re.findall("[a-z]+|[0-9]+", re.sub("[^a-z0-9]", "", text.lower()))
     return "".join(run if run.isdigit() else jellyfish.metaphone(run) for run in runs)
+
+
+@cache
+def homophones() -> Mapping[str, frozenset[str]]:
+    """Each English word that sounds like others, with those."""
+    found: dict[str, frozenset[str]] = {}
+    for group in map(str.split, read_words("en/hearing")["homophones"].split(",")):
+        found |= {word: found.get(word, frozenset()).union(group) - {word} for word in group}
+    return found
+
+
+@cache
+def letter_names() -> Mapping[str, str]:
+    """What is written for a letter that was said aloud, with the letter."""
+    listed = (entry for language in LANGUAGES for entry in read_words(f"{language}/hearing")["letters"].items())
+    return {name.strip(): letter for letter, names in listed for name in names.split(",")}

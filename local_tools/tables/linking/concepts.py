@@ -94,6 +94,41 @@ OF_DIMENSION = {
     "count": ("piece",),
     "fraction": ("rate",),
 }
+# The dimensions that a unit may have where a column holds such a reading.
+MEASURED_IN = {
+    **dict.fromkeys(("length", "thickness", "width", "height", "depth", "diameter", "clearance"), ("length",)),
+    "area": ("area",),
+    "volume": ("volume",),
+    "concentration": ("concentration",),
+    "content": ("concentration",),
+    "strength": ("pressure", "force"),
+    "force": ("force",),
+    "torque": ("torque",),
+    "flow": ("flow", "mass_flow"),
+    "voltage": ("voltage",),
+    "resistance": ("resistance",),
+    "noise": ("sound",),
+    "density": ("density",),
+    "viscosity": ("viscosity",),
+    "grammage": ("grammage",),
+    "demand": ("power",),
+}
+# What a table's rows may be called, by what its titles or headers speak of.
+ROWS_OF = {
+    "tare": ("truck", "truckload", "scale", "weighbridge", "incoming"),
+    "weighbridge": ("truck", "truckload", "scale"),
+    "scale": ("truck", "truckload", "weighbridge"),
+    "waybill": ("truck", "truckload", "ticket", "ship"),
+    "carrier": ("truck", "truckload", "ship"),
+    "ship": ("truckload",),
+    "attendance": ("person",),
+    "absence": ("person",),
+}
+# What goods are counted in.
+COUNTED = frozenset({"package", "piece", "goods"})
+# Everyday verbs, which alone are no name.
+VERBS = frozenset({"run", "output", "handling", "usage"})
+FIRMS = ("supplier", "customer", "carrier", "grower", "contractor")
 # Kinds of thing, which name a column of such things but never a figure or a table that only mentions one.
 CLASSES = frozenset({"type", "reason", "spare", "machine", "material", "product", "goods", "department", "process"})
 # Where a record was made, as opposed to what it says.

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.lattice import Lattice, Span
 from local_tools.tables.linking.link import Link
 
@@ -33,6 +34,25 @@ class Cuts:
     def keep(self, links: Iterable[Link]) -> list[Link]:
         extras = ((link, self._costs[link.start] + self._costs[link.end]) for link in links if link.start < link.end)
         return [replace(link, cost=link.cost + extra) if extra else link for link, extra in extras if extra < math.inf]
+
+
+def cuts_of(lattice: Lattice, plain: list[Link], named: list[Link]) -> Cuts:
+    """A header counts as the words in it. A value, a period and any word of the glossary count as one."""
+    headers = (link for link in named if link.kind is Kind.COLUMN and link.literal)
+    words: dict[Span, float] = {
+        link.span: max(1, len(link.of.names[0].parts)) for link in headers if not link.of.names[0].unsaid(link.atoms)
+    }
+    names = [link for link in named if link.kind is Kind.VALUE and link.is_whole_name]
+    fixed = [link.span for link in names if not any(_is_said_in_less(link, other) for other in names)]
+    fixed += [link.span for link in plain if link.kind in (Kind.PERIOD, Kind.QUOTE, Kind.CLOCK)]
+    glossed = (word.span for word in lattice.all_words() if word.is_concept)
+    words |= dict.fromkeys([*glossed, *(link.span for link in plain if link.start < link.end), *fixed], 1)
+    numbered = [(start, end) for start, end in fixed if any(start <= at < end for (at, _), _ in lattice.numbers)]
+    return Cuts(lattice, words, numbered)
+
+
+def _is_said_in_less(name: Link, other: Link) -> bool:
+    return other.values == name.values and other.span != name.span and name.covers(other.span)
 
 
 def _fewest(words: Mapping[Span, float], size: int) -> list[float]:

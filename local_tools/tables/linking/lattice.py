@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from local_tools.language.glossary import PIECE, glossary, singular, stem
 from local_tools.language.normalise import LANGUAGES
@@ -22,13 +22,28 @@ PAUSE = re.compile(r"[;!?。、:(]|,(?!\d{3})")
 Span = tuple[int, int]
 
 
+@cache
+def _plain_forms() -> dict[str, str]:
+    irregular = read_words("en/forms")["irregular"]
+    return {form.strip(): plain for plain, forms in irregular.items() for form in forms.split(",")}
+
+
 def literal(piece: str) -> str:
     """The atom of a piece as it is spelt, beside the concepts that it may stand for."""
+    piece = _plain_forms().get(piece, piece)
     return "=" + (singular(piece) if {(piece,), (singular(piece),)} & glossary().entries.keys() else stem(piece))
 
 
 def numeral(digits: str) -> str:
     return "#" + (digits.lstrip("0") or "0")
+
+
+def is_spelling(atom: str) -> bool:
+    return atom[0] == "="
+
+
+def is_numeral(atom: str) -> bool:
+    return atom[0] == "#"
 
 
 @dataclass(frozen=True)
@@ -41,8 +56,22 @@ class Word:
     cost: float = 0
 
     @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
     def is_concept(self) -> bool:
         return self.atoms[0][0] not in "=#@"
+
+
+def _numbers_in(text: str) -> Iterator[Number]:
+    """A code that is said straight before a month is not one number with it: 三零五九月."""
+    for number in find_numbers(text, parts=True):
+        month = re.search(read_words("zh/numerals")["month_at_end"], text[number.start : number.end + 1])
+        if month and number.value > 12:
+            yield from find_numbers(" " * number.start + text[number.start : number.start + month.start()], parts=True)
+        else:
+            yield number
 
 
 class Lattice:
@@ -62,7 +91,7 @@ class Lattice:
             " " if any(a <= at < b for (a, b), _ in self.clocks) else letter for at, letter in enumerate(text)
         )
         self.clocks = [(self.span(*characters), time) for characters, time in self.clocks]
-        self.numbers = [(self.span(n.start, n.end), n) for n in find_numbers(rest, parts=True)]
+        self.numbers = [(self.span(n.start, n.end), n) for n in _numbers_in(rest)]
         self.numbers += list(self._magnitudes())
         for at, piece in enumerate(self.pieces):
             self.add(Word(at, at + 1, (numeral(piece) if piece.isdigit() else literal(piece),), 0.02))
@@ -90,18 +119,17 @@ class Lattice:
             self.add(Word(start, end, meaning, cost + 0.06))
         if not cost:
             self.cues += [((start, end), cue) for cue in cues().get(pieces, ()) if not self._is_letter(start, end)]
-            # A counting word that also shapes a question, such as "each" or 台, is not taken for a unit.
-            said = self.said(start, end)
-            units = tuple(u for u in spellings().get(said, ()) if u.dimension != "count" or pieces not in cues())
-            bare_letter = (
-                said.isalpha()
-                and said.isascii()
-                and (len(said) == 1 or signals(said, Kind.FILLER))
-                and not self.follows_number(start)
-            )
-            self.units += [((start, end), units)] if units and not bare_letter else []
-            for unit in units:
-                self.add(Word(start, end, ("@" + unit.symbol,), 0.08))
+            self._add_units(start, end)
+
+    def _add_units(self, start: int, end: int) -> None:
+        """A counting word that also shapes a question, such as "each", is no unit; nor is "in", but after a number."""
+        said, shaping = self.said(start, end), self.pieces[start:end] in cues()
+        units = tuple(unit for unit in spellings().get(said, ()) if unit.dimension != "count" or not shaping)
+        for unit in units:
+            self.add(Word(start, end, ("@" + unit.symbol,), 0.08))
+        small = bool(units) and said.isascii() and said.isalpha() and (len(said) == 1 or signals(said, Kind.FILLER))
+        if units and (not small or self.follows_number(start)):
+            self.units.append(((start, end), units))
 
     def follows_number(self, at: int) -> bool:
         return any(end == at for (_, end), _ in self.numbers)
@@ -133,6 +161,27 @@ class Lattice:
     def spans_of(self, *kinds: Kind) -> set[Span]:
         return {span for span, (kind, _) in self.cues if kind in kinds}
 
+    def ends_of(self, *kinds: Kind) -> set[int]:
+        return {end for _, end in self.spans_of(*kinds)}
+
+    def atoms_at(self, start: int, end: int) -> frozenset[str]:
+        """What the stretch means as one word."""
+        return frozenset(atom for word in self.words.get(start, ()) if word.end == end for atom in word.atoms)
+
+    def atoms_in(self, start: int, end: int) -> frozenset[str]:
+        """What the stretch and every part of it mean."""
+        words = (word for at in range(start, end) for word in self.words.get(at, ()) if word.end <= end)
+        return frozenset(atom for word in words for atom in word.atoms)
+
+    def guesses_before(self, at: int) -> Iterator[Word]:
+        """The Latin letters that the words ending here were taken for."""
+        ending = (word for word in self.all_words() if word.end == at and word.cost >= 0.1 and len(word.atoms) == 1)
+        return (word for word in ending if is_spelling(word.atoms[0]) and word.atoms[0].isascii())
+
+    def senses(self) -> int:
+        """How many it has, all told."""
+        return len(self.cues) + sum(map(len, self.words.values()))
+
     def add(self, word: Word) -> None:
         if word not in self.words[word.start]:
             self.words[word.start].append(word)
@@ -145,7 +194,7 @@ class Lattice:
                     int(parse_number(said["hour"]) or 0),
                     said.get("minute") or ("30" if said.get("half") else "00"),
                 )
-                yield found.span(), f"{hour + 12 * bool(said['late'] and hour < 12):02}:{minute}"
+                yield found.span(), f"{hour + 12 if said['late'] and hour < 12 else hour:02}:{minute}"
 
     def _magnitudes(self) -> Iterator[tuple[Span, Number]]:
         """Numbers that are not said in full: "per thousand", "over an hour"."""

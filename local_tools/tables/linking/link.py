@@ -35,6 +35,9 @@ class Link:
     def span(self) -> tuple[int, int]:
         return self.start, self.end
 
+    def covers(self, span: tuple[int, int]) -> bool:
+        return self.start <= span[0] and span[1] <= self.end
+
     @property
     def is_whole_name(self) -> bool:
         """Whether it plainly says all of a value."""

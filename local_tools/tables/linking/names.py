@@ -102,6 +102,8 @@ def name_of(text: str, unit: str = "") -> Name:
         if len(terms) > 1 and term.text == unit.casefold() != "%" and term.text in spellings():
             parts.append(replace(_part(Term(term.text, ()), alone=False, last=False, after_number=True), weight=0.1))
             continue
+        if _is_a_series(term, text):
+            term = Term(term.text, ())
         parts.append(_part(term, alone=len(terms) == 1, last=term is terms[-1], after_number=after_number))
         numbers += [numeral(piece) for piece in pieces_of(term.text) if piece.isdigit()]
         if not term.text.isdigit():
@@ -113,6 +115,11 @@ def name_of(text: str, unit: str = "") -> Name:
             replace(part, weight=0.15) if at in sized or at - 1 in sized else part for at, part in enumerate(parts)
         ]
     return Name("".join(term.text for term in terms), tuple(parts), tuple(numbers))
+
+
+def _is_a_series(term: Term, text: str) -> bool:
+    """The letters of a code are no word for "code" or "total", though they are spelt like one: CD-03."""
+    return len(term.text) < 4 and term.concepts <= GENERIC and bool(re.match(rf"{re.escape(term.text)}-?\d", text))
 
 
 def name_from(*concepts: str) -> Name:
@@ -194,26 +201,19 @@ class NameIndex:
                             yield Match(start, further.end, names, further.introduced, lone, len(further.numbers))
 
     def _steps(self, walk: _Walk, lattice: Lattice, glue: frozenset[int]) -> Iterator[_Walk]:
-        if (
-            walk.end in lattice.pauses
-            if walk.words
-            else _is_numbering(lattice, walk.end) and lattice.follows_number(walk.end)
-        ):
+        if walk.end in lattice.pauses if walk.words else _is_numbering(lattice, walk.end):
             return
-        starts = [walk.end, walk.end + 1] if walk.words and walk.end in glue else [walk.end]
+        starts = [walk.end, walk.end + 1] if walk.names and walk.end in glue else [walk.end]
         for word in (word for start in starts for word in lattice.words.get(start, ())):
             first = word.atoms[0]
             step = walk._replace(end=word.end, words=walk.words + 1)
-            repeated = (
-                first[0] != "#"
-                and word.start > walk.end
-                and any(first in said.atoms for said in (walk.names or {}).values())
-            )
-            if not repeated and (names := self._narrowed(walk.names, word, 0.1 * (word.start > walk.end))):
-                character = first[1:] if first[0] == "=" and not first.isascii() else ""
+            glued = word.start > walk.end
+            repeated = glued and first[0] != "#" and any(first in said.atoms for said in (walk.names or {}).values())
+            if not repeated and (names := self._narrowed(walk.names, word, 0.1 if glued else 0)):
+                character = "".join(atom[1:] for atom in word.atoms if atom[0] == "=" and not atom.isascii())
                 numbers = (*walk.numbers, first) if first[0] == "#" else walk.numbers
                 yield step._replace(names=names, characters=walk.characters + character, numbers=numbers)
-            if all(atom in self._around for atom in word.atoms) and word.start == walk.end:
+            if all(atom in self._around for atom in word.atoms) and not glued:
                 yield step._replace(introduced=walk.introduced or first not in ("code", "=no", "=number"))
 
     def _narrowed(self, names: dict[int, Said] | None, word: Word, extra: float) -> dict[int, Said]:
@@ -247,7 +247,7 @@ def _takes_apart(lattice: Lattice, start: int, walk: _Walk) -> bool:
 
 def _is_numbering(lattice: Lattice, at: int) -> bool:
     """号 follows its number, so no name starts with it."""
-    return not lattice.pieces[at].isascii() and any("code" in w.atoms and w.end == at + 1 for w in lattice.words[at])
+    return not lattice.pieces[at].isascii() and "code" in lattice.atoms_at(at, at + 1) and lattice.follows_number(at)
 
 
 def _numbers_agree(said: tuple[str, ...], held: tuple[str, ...]) -> bool:

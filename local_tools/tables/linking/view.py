@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from local_tools.language.glossary import glossary
 from local_tools.language.normalise import fold
+from local_tools.language.units import Unit
 from local_tools.library.teachings import Metric
 from local_tools.tables.catalogue import Catalogue, Column, Join, Role, Table
 from local_tools.tables.linking.attribute import Attribute, attribute_of
-from local_tools.tables.linking.concepts import CLASSES, PLACES
+from local_tools.tables.linking.concepts import CLASSES, PLACES, ROWS_OF
 from local_tools.tables.linking.metrics import Metrics, taught
 from local_tools.tables.linking.names import Atoms, NameIndex, Reach, name_of, reach_of, with_broader
 from local_tools.tables.query import plan as p
@@ -23,6 +24,8 @@ MOST_INDEXED_CODES = 300
 MOST_FETCHED_VALUES = 20_000
 WORDY = re.compile(r"[^\W\d_]{4}|[^\x00-\x7f]{2}")
 NOTE = re.compile(r"[=＝:：;；。]|\. |.{90}")  # a sentence above a table, which says nothing of what it is about
+NUMBERED = re.compile(r"([a-z]+)(\d+)")
+MARK = re.compile(r"#\d+|=[a-z]")
 Fetch = Callable[[p.Plan, int], list[Row]]
 Value = str | int
 
@@ -39,6 +42,30 @@ def _subject_of(title: str) -> Atoms:
     return replace(name, parts=tuple(part for part in name.parts if part is not last)).atoms
 
 
+def _subjects_of(titles: Iterable[str]) -> Atoms:
+    return frozenset().union(*map(_subject_of, titles))
+
+
+def _shortened(codes: Mapping[str, Value]) -> dict[str, Value]:
+    """What tells one value from the rest in fewer letters: 4512 for G4512, and L2 for Line 2."""
+    digits = Counter(re.sub(r"\D", "", code) for code in codes)
+    short: dict[str, Value] = {}
+    for code, value in codes.items():
+        if (found := NUMBERED.fullmatch(code)) and digits[found[2]] == 1:
+            short |= {found[2]: value} if len(found[2]) > 3 else {}
+            short |= {code[0] + found[2]: value} if len(found[1]) > 2 and " " in str(value) else {}
+    return short
+
+
+def _noun_of(value: Value) -> Atoms:
+    """The one word of a name that is otherwise a number or a letter: "North Kiln" has none, and "Kiln B" has."""
+    words = [part for part in name_of(str(value).lower()).parts if not all(map(MARK.fullmatch, part.spelling))]
+    words = [part for part in words if frozenset({"code"}) not in part.ways]
+    if len(words) != 1 or (not WORDY.search(str(value)) and str(value).isascii()):
+        return frozenset()
+    return frozenset().union(*words[0].ways, words[0].spelling if len(words[0].spelling) == 1 else ())
+
+
 class Values:
     """One label column's values. A long run of mere codes is only matched whole, which takes no indexing."""
 
@@ -52,18 +79,20 @@ class Values:
         many = len(listed) > MOST_INDEXED_CODES
         self.named = [value for value in listed if not many or WORDY.search(str(value))]
         self.codes = {squashed(value): value for value in listed}
-        # "Batch 4512" for G4512, where no other code has those digits.
-        digits = Counter(re.sub(r"\D", "", code) for code in self.codes)
-        short = {
-            re.sub(r"\D", "", code): value for code, value in self.codes.items() if re.fullmatch(r"[a-z]+\d{4,}", code)
-        }
-        self.numbered = {number: value for number, value in short.items() if digits[number] == 1}
+        self.shortened = _shortened(self.codes)
         self._header = attribute_of(table, column, joined=False)
 
     @cached_property
     def index(self) -> NameIndex:
         around = {"code": ("code", 0.0), **self._header.reach} | {noun: (noun, 0.0) for noun in self.nouns}
         return NameIndex([name_of(str(value).lower()) for value in self.named], around, self._view.titles)
+
+    @cached_property
+    def shared_noun(self) -> Atoms:
+        """What every value is called, and the header is not: "kiln", where Unit holds Kiln A and Kiln B."""
+        if not 1 < len(self.named) <= MOST_INDEXED_CODES:
+            return frozenset()
+        return frozenset.intersection(*map(_noun_of, self.named)).difference(self._header.reach)
 
     @cached_property
     def nouns(self) -> Atoms:
@@ -88,9 +117,36 @@ class View:
     def __init__(self, plant: Plant, table: Table) -> None:
         self.plant, self.table = plant, table
         self.joins = {join.master: join for join in reversed(plant.catalogue.joins) if join.table == table.key}
-        self._headings = [table.name, *(title for title in table.titles if not NOTE.search(title))]
-        self.titles: Atoms = frozenset().union(*map(_subject_of, self._headings))
+        self.headings = [table.name, *(title for title in table.titles if not NOTE.search(title))]
         self.own = [attribute_of(table, column, joined=False) for column in table.columns if not column.withheld]
+
+    @cached_property
+    def titles(self) -> Atoms:
+        """What its titles speak of. A workbook called "Holds and returns" says only half of that about each sheet."""
+        siblings = [view for view in self.plant.siblings(self) if view is not self]
+        shared = {heading for view in siblings for heading in view.headings} - {self.table.name}
+        own = _subjects_of(heading for heading in self.headings if heading not in shared)
+        theirs = _subjects_of(h for view in siblings for h in view.headings if h not in self.headings)
+        return own | (_subjects_of(self.headings) - theirs)
+
+    @cached_property
+    def subjects(self) -> Mapping[str, str]:
+        """What its rows may be called though no title says so, each with the concept that shows it."""
+        spoken_of = self.titles.union(*(attribute.concepts for attribute in self.own))
+        subjects = {noun: concept for concept, nouns in ROWS_OF.items() if concept in spoken_of for noun in nouns}
+        goes_out = not spoken_of.isdisjoint(("ship", "customer"))
+        return {noun: concept for noun, concept in subjects.items() if noun != "incoming" or not goes_out}
+
+    @cached_property
+    def by_noun(self) -> Mapping[str, list[Attribute]]:
+        """Its labels, under the word that all their values share, or the title of the list that they come from."""
+        found = defaultdict(list)
+        for label in self.labels:
+            join = self.master_of(label)
+            listed = name_of(self.plant.catalogue.table(join.master).name).concepts & CLASSES if join else frozenset()
+            for atom in self.values(label).shared_noun | listed.difference(label.reach):
+                found[atom].append(label)
+        return found
 
     @cached_property
     def topics(self) -> Reach:
@@ -100,7 +156,7 @@ class View:
     @cached_property
     def title_text(self) -> tuple[str, set[str]]:
         """Its titles as one text, and the words of that."""
-        text = fold(" ".join(self._headings))
+        text = fold(" ".join(self.headings))
         return text, {term.text for term in glossary().terms(text)}
 
     @cached_property
@@ -146,18 +202,8 @@ class View:
         """The column that says what was made, whatever the trade calls it."""
         own = [label for label in self.labels if not label.joined and not self.is_unique(label)]
         kinds = ("product", "goods", *(("maker", "model", "species") if self.table.date else ()))
-        return next(
-            (
-                label
-                for kind in kinds
-                for label in own
-                if label.is_a(kind)
-                and label.column
-                and isinstance(next(iter(label.column.values), ""), str)
-                and not self.is_place(label)
-            ),
-            None,
-        )
+        worded = [a for a in own if a.column and all(isinstance(value, str) for value in a.column.values[:1])]
+        return next((a for kind in kinds for a in worded if a.is_a(kind) and not self.is_place(a)), None)
 
     def at(self, cell: p.Expression) -> Attribute | None:
         return next((attribute for attribute in self.attributes if attribute.row == cell), None)
@@ -230,6 +276,14 @@ class Plant:
             self._values[cell] = Values(view, view.table.column(cell.column))
         return self._values[cell]
 
+    def siblings(self, view: View) -> list[View]:
+        """The tables that share a title with this one, as a workbook's sheets do."""
+        return [other for other in self.views.values() if not set(other.headings).isdisjoint(view.headings)]
+
+    @cached_property
+    def units(self) -> frozenset[Unit]:
+        return frozenset(a.measured_in for view in self.views.values() for a in view.own if a.measured_in)
+
     @cached_property
     def names(self) -> list[str]:
         """Headers, titles and values, each once."""
@@ -256,10 +310,7 @@ class Plant:
         counted: Counter[str] = Counter()
         for atom in self.atoms:
             trades = [wide for wide in with_broader([atom]) if wide.endswith("_trade")]
-            counted.update(
-                dict.fromkeys(
-                    trades, 3 if len(trades) == 1 and any(atom in v.titles for v in self.views.values()) else 1
-                )
-            )
+            decisive = len(trades) == 1 and any(atom in view.titles for view in self.views.values())
+            counted.update(dict.fromkeys(trades, 3 if decisive else 1))
         enough = max(3, max(counted.values(), default=0) / 2)
         return frozenset(trade for trade, words in counted.items() if words >= enough)

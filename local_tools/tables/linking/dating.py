@@ -1,0 +1,73 @@
+"""Keeps a question's periods clear of the plant's own names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from local_tools.context import ToolContext
+from local_tools.language.periods import Period, PeriodMention, find_periods
+from local_tools.language.plant_calendar import PlantCalendar
+from local_tools.language.wordfiles import read_words
+from local_tools.tables.linking.grammar import Kind, signals
+from local_tools.tables.linking.lattice import Lattice, Span, is_numeral
+from local_tools.tables.linking.link import Link
+
+
+class Dating:
+    """`values` are the question's links to values. Spans here count characters."""
+
+    def __init__(self, lattice: Lattice, values: Sequence[Link], ctx: ToolContext, anchor: Period | None) -> None:
+        self._lattice, self._ctx, self._anchor = lattice, ctx, anchor
+        names = [link for link in values if link.is_whole_name]
+        self._text = self._with_days_marked([lattice.characters(*link.span) for link in names])
+        self._blocked: list[Span] = []
+        self.mentions = self.find()
+        if blocked := [*self._numbered(names), *self._phrasal_verbs(), *self._overlapped(values)]:
+            self._blocked = blocked
+            self.mentions = self.find()
+
+    def find(self, *, ahead: bool = False, calendar: PlantCalendar | None = None) -> list[PeriodMention]:
+        calendar = calendar or self._ctx.calendar
+        return find_periods(
+            self._text, self._ctx.now, calendar, ahead=ahead, anchor=self._anchor, blocked=self._blocked
+        )
+
+    def _with_days_marked(self, names: list[Span]) -> str:
+        """八号 before a noun is usually a machine, but before one of the plant's own names it is a day."""
+        starts, inside = {start for start, _ in names}, {at for span in names for at in range(*span)}
+        pattern, day = read_words("zh/grammar")["patterns"]["numbered_day"]
+        text = self._lattice.text
+        text = re.sub(pattern, lambda m: day if m.end() in starts and m.start() not in inside else m[0], text)
+        for span, _ in self._lattice.clocks:
+            start, end = self._lattice.characters(*span)
+            text = text[:start] + "|" * (end - start) + text[end:]
+        return text
+
+    def _numbered(self, names: list[Link]) -> Iterator[Span]:
+        """Where a name holds a number, which is then no date: "line 2 March"."""
+        for link in names:
+            start, end = self._lattice.characters(*link.span)
+            if any(map(is_numeral, link.atoms)) and not any(m.start <= start and end <= m.end for m in self.mentions):
+                yield start, end
+
+    def _phrasal_verbs(self) -> Iterator[Span]:
+        """The end of "go through" is not the start of a period."""
+        for word in self._lattice.all_words():
+            last = self._lattice.pieces[word.end - 1]
+            if word.atoms == ("usage",) and word.end - word.start > 1 and last.isascii() and signals(last, Kind.TO):
+                yield self._lattice.characters(*word.span)
+
+    def _overlapped(self, values: Sequence[Link]) -> Iterator[Span]:
+        """A name keeps a first character that a period can do without: 内 in 3月内胎."""
+        for link in values:
+            first = self._lattice.pieces[link.start]
+            if link.literal and link.end - link.start > 1 and not first.isascii() and not signals(first, Kind.GRAIN):
+                start, end = self._lattice.characters(*link.span)
+                longer = next((m for m in self.mentions if m.start < start == m.end - 1), None)
+                if longer and not any(map(is_numeral, link.atoms)) and self._is_period(longer.start, start):
+                    yield start, end
+
+    def _is_period(self, start: int, end: int) -> bool:
+        found = find_periods(self._text[start:end], self._ctx.now, self._ctx.calendar, anchor=self._anchor)
+        return [(mention.start, mention.end) for mention in found] == [(0, end - start)]
