@@ -18,7 +18,8 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.view import View
 from local_tools.tables.planning.compose import Reading
-from local_tools.tables.planning.follow_up import Focus, FollowUp, focus_of
+from local_tools.tables.planning.focus import Focus, focus_of
+from local_tools.tables.planning.follow_up import FollowUp
 from local_tools.tables.planning.judge import judge
 from local_tools.tables.planning.understand import Understood, plant_of, prepared, understand
 from local_tools.tables.query import plan as p

@@ -12,7 +12,7 @@ from local_tools.registry import Correctable, Effect, tool
 from local_tools.tables import dispatch
 from local_tools.tables.analyses import ANALYSES
 from local_tools.tables.catalogue import FILE_COLUMN, ROW_COLUMN, SHEET_COLUMN
-from local_tools.tables.planning.follow_up import Wording
+from local_tools.tables.planning.focus import Wording
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.combine import run_query
 from local_tools.tables.query.run import MOST_ROWS, NoResult, Runner

@@ -29,8 +29,8 @@ from tests.bench.support import add, report
 FOLDS = 5
 FEWEST_SIGHTINGS = 12  # of a sign, for it to get a weight
 FEWEST_PLANTS = 4  # so that no weight is one plant's own
-CAUTION = 2.0  # how hard weights are held to 0
-UNHELD = ("reading", "cost")
+CAUTION = 1.0  # how hard weights are held to 0
+UNHELD = ("reading", "cost", "behind")
 HEADER = (
     "# Written by tests/bench/fit_judge.py. A sign that is not listed weighs nothing; signs.py says what each is.\n"
 )
@@ -56,7 +56,7 @@ def examples_of(suite, homes, verdict):
             ctx = replace(ctx, focus=proposal.focus if proposal else {})
         ctx = replace(ctx, language=language_of(case["ask"]))
         readings = [each for each in dispatch.read(ctx, case["ask"])[0].found.readings if not each.analysis]
-        candidates = [judge.candidate(Runner(ctx), reading, signs_of(reading)) for reading in readings]
+        candidates = [judge.candidate(Runner(ctx), reading, signs_of(reading, readings[0])) for reading in readings]
         answers = (tools.query_table(ctx, reading.query).model_dump(mode="json") for reading in readings)
         verdicts = [verdict(case["expect"], answer) for answer in answers]
         yield Example(suite.name, "decline" in case["expect"], candidates, verdicts)

@@ -98,6 +98,7 @@ class Kind(StrEnum):
     AGAIN = auto()  # marks a follow-up
     GLUE = auto()  # may stand inside a name
     PICK = auto()  # asks for a thing, where "what" may ask for a figure
+    LISTING = auto()  # asks for the records themselves
     THE = auto()  # says that there is just one
     TO = auto()  # joins the ends of a range
     SIZE = auto()  # joins the numbers of a size: "two by four"
@@ -108,7 +109,7 @@ class Kind(StrEnum):
 
 
 # These only mark a word for other rules, and never account for it.
-NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.SIZE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK)
+NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.SIZE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK, Kind.LISTING)
 Cue = tuple[Kind, str | None]  # with the concept that the word implies
 
 

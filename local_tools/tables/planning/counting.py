@@ -36,9 +36,16 @@ def is_record_noun(draft: Draft, link: Link | None) -> bool:
         return draft.is_event(link) and not (link.literal and link.names_it and link.of.counts_things)
     if is_column(link, Role.LABEL):
         return draft.view.is_unique(link.of) and bool(draft.view.date)
-    if draft.is_event(link):
+    if draft.is_event(link) or (link.kind is Kind.TOPIC and _is_what_rows_are_numbered_by(draft, link)):
         return True
     return link.kind is Kind.TOPIC and draft.is_plural(link) and with_broader(link.atoms).isdisjoint(AMOUNTS)
+
+
+def _is_what_rows_are_numbered_by(draft: Draft, link: Link) -> bool:
+    """ "NCRs", where each row has an NCR number."""
+    view, noun = draft.view, draft.said(link).removesuffix("s")
+    keys = (label.label("en").casefold() for label in view.identity if view.is_unique(label))
+    return bool(view.date) and draft.is_plural(link) and any(key.startswith(noun) for key in keys)
 
 
 def asks_for_records(draft: Draft) -> bool:
@@ -58,6 +65,15 @@ def asks_for_records(draft: Draft) -> bool:
 
 def mentions_records(draft: Draft) -> bool:
     return any(is_record_noun(draft, link) for link in draft.links if not is_column(link, Role.NUMBER))
+
+
+def name_of_records(draft: Draft) -> str:
+    """The worker's own word for the rows, if it is in the language of the answer."""
+    nouns = [link for link in draft.links if link.kind is not Kind.VALUE and is_record_noun(draft, link)]
+    if draft.question.ctx.language == "en":
+        return next((draft.said(noun) for noun in nouns if draft.is_plural(noun) and noun.cost < 1.05), "")
+    counters = [link for link in (*nouns, *draft.every(Kind.TIMES)) if link.kind in (Kind.CLASSIFIER, Kind.TIMES)]
+    return next((draft.said(counter)[0] for counter in counters if not draft.is_english(counter)), "")
 
 
 def may_count_records(draft: Draft, asking: list[Link]) -> bool:

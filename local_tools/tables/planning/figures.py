@@ -42,7 +42,8 @@ class Figure:
     def over_rows(self, draft: Draft, function: p.Function | None = None) -> p.Output:
         measure = self.measure
         if not measure:
-            label = draft.say("distinct", of=self.label) if self.label else draft.say("count")
+            counted = self.label or counting.name_of_records(draft)
+            label = draft.say("distinct", of=counted) if counted else draft.say("count")
             return p.Output(label, self.counted or p.Aggregate("count"))
         if measure.total and (function is None or (function == "avg" and not measure.additive)):
             return in_asked_unit(draft, p.Output(draft.label(measure), measure.total, measure.unit), measure)
@@ -149,6 +150,8 @@ def _occurrences(draft: Draft, named: list[Figure]) -> Figure:
         if figure.measure.counts_things and not figure.measure.is_a(*OF_THINGS) and not draft.thresholds:
             return figure
     require(draft, named)
+    if not draft.view.date:
+        draft.charge("times_in_a_list", 0.8)
     return Figure(None)
 
 

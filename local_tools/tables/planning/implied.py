@@ -7,6 +7,7 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import ANSWERS
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.names import with_broader
 from local_tools.tables.planning.dates import date_of, own_grain, time_subject
 from local_tools.tables.planning.draft import CLEAR, RANKING, USES, Draft, Misfit, Use, is_kind
 
@@ -43,7 +44,8 @@ def _things_of_kind(draft: Draft, value: Link, *, counting: bool) -> Attribute |
 def _read_general_noun(draft: Draft, cue: Link) -> None:
     """ "What part", 啥辅料: the noun only says what the table is of, so its column of such things is meant."""
     noun = draft.after(cue, {Kind.CLASSIFIER})
-    if noun and noun.kind in (Kind.LOOSE, Kind.TOPIC) and noun.atoms & THINGS and noun.start - cue.end < 2:
+    general = noun and noun.kind in (Kind.LOOSE, Kind.TOPIC) and noun.start - cue.end < 2
+    if noun and general and with_broader(noun.atoms) & THINGS:
         named = [a for a in draft.view.labels if a.is_a("product", "material", "spare", "piece") and not a.joined]
         if things := draft.view.product or next(iter(named), None):
             draft.add(draft.subject(things, "asked", noun), cue)

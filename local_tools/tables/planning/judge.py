@@ -46,10 +46,15 @@ def weights() -> Mapping[str, float]:
     return tomllib.loads(WEIGHTS.read_text(encoding="utf-8"))
 
 
+def is_plausible(readings: Sequence[Reading]) -> bool:
+    """Whether the words alone make some reading likelier than none."""
+    return any(_score(signs_of(reading, readings[0]), weights()) > 0 for reading in readings)
+
+
 def judge(ctx: ToolContext, readings: Sequence[Reading]) -> Verdict:
     if readings[0].analysis:
         return Verdict(list(readings[:1]), 1)  # an analysis is asked for by name
-    signed = [(reading, signs_of(reading)) for reading in readings]
+    signed = [(reading, signs_of(reading, readings[0])) for reading in readings]
     floor = max(_score(signs, weights()) for _, signs in signed) - WORTH_RUNNING
     runner = Runner(ctx)
     worth = (candidate(runner, reading, signs) for reading, signs in signed if _score(signs, weights()) >= floor)

@@ -6,6 +6,7 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
+from local_tools.tables.linking.names import with_broader
 from local_tools.tables.planning.draft import RANKING, SHARING, Draft, Misfit, is_column, is_kind
 
 HARMLESS = (
@@ -20,6 +21,8 @@ def pass_over_counts(draft: Draft) -> None:
         if says_how_many_there_are(draft, number):
             draft.use(number)
         elif number.figure.value == 1 and number.figure.spelled and draft.has(Kind.AVERAGE, Kind.NONE):
+            if is_kind(draft.after(number, ()), Kind.UNIT):
+                raise Misfit  # 一天 is "a day", and no unit to answer in
             draft.use(number)
             draft.charge("one_passed_over", 0.4)
 
@@ -121,4 +124,6 @@ def _is_per_record(draft: Draft, cue: Link) -> bool:
         return True
     if noun.kind is Kind.VALUE:
         return draft.is_event(noun) or not draft.view.is_place(noun.of)
-    return noun.kind is Kind.TIMES or draft.is_event(noun) or (noun.kind is Kind.TOPIC and draft.has(Kind.AVERAGE))
+    grouping = any(is_column(link, Role.LABEL) and link.span == noun.span for link in draft.question.links(draft.view))
+    titled = noun.kind is Kind.TOPIC and not grouping and "machine" not in with_broader(noun.atoms)
+    return noun.kind is Kind.TIMES or draft.is_event(noun) or titled

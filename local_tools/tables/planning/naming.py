@@ -94,10 +94,10 @@ def _speaks_of_clock(draft: Draft, own: frozenset[str], lent: frozenset[str]) ->
 def _lacks_its_measure(draft: Draft, attribute: Attribute, said: frozenset[str]) -> bool:
     """ "Oil" alone does not ask for the oil's temperature."""
     measured = attribute.concepts & {"temperature", "pressure", "speed", "weight", "price"}
+    if "price" in measured and said & {"money", "cost", "=cost"}:
+        return False
     measured |= attribute.concepts & {"loss"} if attribute.is_a("goods", "material") else set()
-    told = (
-        draft.has(Kind.UNIT) or said & {*measured, "money", "cost"} or "reading" in draft.atoms(Kind.LOOSE, Kind.TOPIC)
-    )
+    told = draft.has(Kind.UNIT) or said & measured or "reading" in draft.atoms(Kind.LOOSE, Kind.TOPIC)
     return bool(measured) and not told and all(name.unsaid(said) > 0.3 for name in attribute.names)
 
 

@@ -25,7 +25,12 @@ def nested_readings(question: Question) -> Iterator[Reading]:
     clauses, others = _picking_spans(question)
     for spans in (clauses, others):
         picks = ((span, inner) for span in sorted(spans) for inner in search_part(question, range(*span))[:2])
-        found = [reading for span, inner in picks if _picks(inner) for reading in _around(question, inner, span)]
+        found = [
+            reading
+            for span, inner in picks
+            if _picks(inner, span in clauses)
+            for reading in _around(question, inner, span)
+        ]
         yield from found
         if found:
             return
@@ -40,19 +45,22 @@ def _picking_spans(question: Question) -> tuple[set[Span], set[Span]]:
     pauses = question.lattice.pauses - {0, size}
     clauses, others = set(), set()
     for cue in cues:
+        least = cue.end + 1  # what is picked, or picked by, follows the superlative
         clauses |= {(0, pause) for pause in pauses if cue.end <= pause}
-        others |= {(0, link.end) for link in links if link.kind is not Kind.FILLER and cue.end <= link.end < size}
+        others |= {(0, link.end) for link in links if link.kind is not Kind.FILLER and least <= link.end < size}
         others |= {(link.start, size) for link in (*nouns, cue) if 0 < link.start <= cue.start}
         others |= {(cue.start, noun.end) for noun in nouns if noun.start == cue.end}
     return clauses, others - clauses
 
 
-def _picks(inner: Reading) -> bool:
+def _picks(inner: Reading, is_clause: bool) -> bool:
     """Whether a reading names one kind of thing, and says what it is chosen by."""
     draft = inner.draft
     subjects = [subject for subject in draft.subjects if subject.role in ("asked", "bare")]
     if len(inner.query.plans) > 1 or not inner.query.plans[0].places or draft.strained or len(subjects) > 1:
         return False
+    if draft.has(Kind.AMOUNT, Kind.COUNT_OF) or (draft.has(Kind.WHICH) and not is_clause):
+        return False  # the word that asks belongs to the outer question
     figure = any(link.hint in TELLING_HINTS or (link.attribute and link.of.role is Role.NUMBER) for link in draft.links)
     cause = any(subject.attribute and subject.attribute.is_a("reason", "defect", "fault") for subject in subjects)
     return figure or cause or draft.per_record or draft.has(Kind.TOPIC, Kind.VALUE, Kind.TIMES, Kind.UNIT)

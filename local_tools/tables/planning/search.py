@@ -94,7 +94,25 @@ def rivals(readings: Sequence[Reading], reach: float = REACH) -> list[Reading]:
     for reading in ranked:
         if reading.cost <= ranked[0].cost + reach:
             first.setdefault(reading.query, reading)
-    return list(first.values())[:MOST_RIVALS]
+    near = list(first.values())
+    return [each for at, each in enumerate(near) if not any(_is_vaguer(each, r) for r in near[:at])][:MOST_RIVALS]
+
+
+def _is_vaguer(reading: Reading, cheaper: Reading) -> bool:
+    """Whether it only passes over words that the cheaper one makes something of, or takes a header for its like."""
+    if reading.inner or cheaper.inner or reading.aside or cheaper.draft.doubts:
+        return False
+    spelt = {link.span: link.of for link in cheaper.draft.every(Kind.COLUMN) if link.literal and link.names_it}
+    loosely = (link for link in reading.draft.every(Kind.COLUMN) if not (link.literal and link.names_it))
+    if reading.draft.view is cheaper.draft.view and any(
+        spelt.get(link.span, link.of).row != link.of.row for link in loosely
+    ):
+        return True
+    return _meant(reading) < _meant(cheaper)
+
+
+def _meant(reading: Reading) -> set[int]:
+    return {at for link in reading.draft.links if link.attribute or link.period for at in range(*link.span)}
 
 
 def _sequences(

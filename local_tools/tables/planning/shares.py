@@ -28,6 +28,8 @@ def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | 
     figure = _shared_figure(draft, cue, figures)
     if is_column(draft.before(cue), Role.NUMBER) and cue.kind is not Kind.AS_SHARE:
         draft.charge("rate_as_share", 1.0)
+    if figure.link and cue.kind is Kind.SHARE and figure.link.start > parts[0].link.start > cue.start:
+        draft.charge("whole_before_its_figure", 0.6)  # "what percent of the blue ones were rejected"
     whole = figure.over_rows(draft)
     draft.filters = [each for each in draft.filters if each not in parts]
     part = p.restricted(whole.of, tuple(each.condition for each in parts))

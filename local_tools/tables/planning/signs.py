@@ -22,7 +22,7 @@ NAMING = (Kind.COLUMN, Kind.VALUE, Kind.TOPIC, Kind.LOOSE)
 MANY_ROWS = 15
 
 
-def signs_of(reading: Reading) -> Signs:
+def signs_of(reading: Reading, cheapest: Reading) -> Signs:
     """Each sign, with how often or how strongly it shows."""
     drafts = [part.draft for part in reading.parts]
     shape = _shape(reading.query)
@@ -32,6 +32,8 @@ def signs_of(reading: Reading) -> Signs:
     signs |= dict.fromkeys([*_form(reading.draft, shape), *_outdone(drafts), f"shape.{shape}"], 1)
     signs |= {"nested": bool(reading.inner) and shape != "per", "aside": reading.aside}
     links = sum(len(draft.links) for draft in drafts)
+    behind = reading.cost - cheapest.cost
+    signs |= {"behind": behind, "behind.a_little": min(behind, 0.15) / 0.15, "behind.clearly": min(behind, 0.4) / 0.4}
     return signs | {"reading": 1, "cost": reading.cost, "links": links / 4}
 
 

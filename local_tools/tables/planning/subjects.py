@@ -91,6 +91,12 @@ def _read_named(draft: Draft, link: Link) -> None:
     if link.kind is Kind.GRAIN:
         if not marker and not draft.has(*RANKING, Kind.BY, Kind.LATEST, Kind.EARLIEST) and not draft.thresholds:
             raise Misfit
+        dated = any(
+            column.of is not draft.view.date for column in draft.every(Kind.COLUMN) if is_column(column, Role.DATE)
+        )
+        if use == "asked" and link.hint == "day" and dated and not draft.has(*RANKING):
+            draft.use(link, marker)  # the date that is named is the day that is asked for
+            return
         subject = time_subject(draft, link, link.hint or "day", use)
     elif _only_names_the_records(draft, link, use):
         draft.use(link, marker if use in ("each", "by", "one") else None)

@@ -22,7 +22,7 @@ from local_tools.tables.planning.ratios import ratio_readings
 from local_tools.tables.planning.search import Found, rivals, search, unaccounted
 from local_tools.tables.query.run import Runner
 
-PLAIN_COST = 1.8
+PLAIN_COST, STRAINED_COST = 1.8, 2.8  # past these, a question is also read as two, and then as having a slip
 _known: dict[bool, tuple[Plant, Speller]] = {}
 
 
@@ -86,7 +86,8 @@ def understand(ctx: ToolContext, text: str, anchor: Period | None = None) -> Und
     question = Question(text, *plant_of(ctx), ctx, anchor)
     question.link()
     found = _search(question)
-    if not found.readings and question.mend(_suspects(question)):
+    strained = not found.readings or found.readings[0].cost > STRAINED_COST
+    if strained and question.mend(_suspects(question)):
         found = _search(question)
     return Understood(question, found)
 

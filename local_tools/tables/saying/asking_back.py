@@ -52,7 +52,7 @@ def _summary(words: Words, reading: Reading, rivals: Sequence[Reading], *, perio
     said = (words.scope(tests), words.listed(column.label for column in plan.columns))
     summary = words.say("scope_joint").join(filter(None, said))
     several_tables = len({rival.draft.view for rival in rivals}) > 1
-    return words.say("aside", what=summary, note=reading.draft.view.table.name) if several_tables else summary
+    return words.say("in_table", what=summary, table=reading.draft.view.table.name) if several_tables else summary
 
 
 def _lesson(reading: Reading, rivals: Sequence[Reading]) -> tuple[str, str] | None:

@@ -92,7 +92,9 @@ def _unknown(words: Words, question: Question, view: View, missed: set[int]) -> 
     if len(missed) == 1 and (named := _no_such_value(words, question, view, min(missed), min(missed) + 1)):
         return named
     nowhere = unaccounted(question)
-    said = words.listed(words.say("quoted", words=stretch) for stretch in _stretches(question, nowhere or missed))
+    said = words.listed(
+        words.say("quoted", words=stretch) for stretch in dict.fromkeys(_stretches(question, nowhere or missed))
+    )
     text = words.say("unknown" if nowhere else "elsewhere", words=said, table=view.table.name)
     return Answer(status=Status.NOT_FOUND, text=_with_columns(words, text, view))
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 from local_tools.answer import Answer, Chart, ResultTable, Series, Source, Status, ToolCall
-from local_tools.tables.planning.follow_up import Wording
+from local_tools.tables.planning.focus import Wording
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.combine import Result
 from local_tools.tables.query.run import NoResult, Outcome, Row, Runner
@@ -161,7 +162,8 @@ def _row(words: Words, row: Row, columns: list[p.Output], keys: int | None) -> s
         value = words.say("unrecorded") if cell is None and is_figure else words.value(cell, column.unit)
         headed = (is_figure and figures > 1) or (isinstance(cell, int) and not is_figure)
         cells.append(words.say("pair", label=column.label, value=value) if headed else value)
-    return " ".join(cells)
+    # "Cell 3 7,982" would read as one number.
+    return reduce(lambda said, cell: said + (", " if said[-1].isdigit() and cell[0].isdigit() else " ") + cell, cells)
 
 
 def _working(words: Words, result: Result) -> str:

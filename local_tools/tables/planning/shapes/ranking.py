@@ -64,12 +64,20 @@ def is_ranking(draft: Draft) -> bool:
         return True
     if any(subject.role in ("asked", "bare") for subject in draft.subjects):
         return True
+    if draft.view.date and _asks_which_thing(draft):
+        return True
     if draft.has(Kind.AND) and (len(cues) > 1 or draft.has(Kind.AVERAGE)):
         return False
     if len({link.of for link in draft.columns(Role.NUMBER)}) > 1:
         return True
     direct = is_kind(draft.before(cues[0], ()), Kind.WHICH) and is_column(draft.after(cues[0], ()), Role.NUMBER)
     return not draft.view.date and not direct and not draft.has(Kind.AMOUNT) and draft.has(Kind.WHICH, Kind.TOPIC)
+
+
+def _asks_which_thing(draft: Draft) -> bool:
+    """ "Which job", 是啥辅料: not "what is the highest"."""
+    nouns = (draft.after(cue, {Kind.CLASSIFIER}) for cue in draft.every(Kind.WHICH) if not cue.hint)
+    return any(is_kind(noun, Kind.TOPIC, Kind.LOOSE) for noun in nouns)
 
 
 def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal, cast
 
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
+from local_tools.tables.planning.counting import is_record_noun
 from local_tools.tables.planning.draft import ASKING_HOW_MUCH, SHARING, Draft, Filter, Misfit, Subject
 from local_tools.tables.planning.figures import FUNCTIONS, Figure, read_figures, require
 from local_tools.tables.planning.shapes.lists import list_shape
@@ -79,9 +80,17 @@ def _implies_a_figure(draft: Draft) -> bool:
 
 def _only_happened(draft: Draft, figures: list[Figure]) -> bool:
     """ "Which machines had downtime" asks for the machines."""
-    asks = any(subject.role == "asked" for subject in draft.subjects)
+    asks = any(subject.role == "asked" for subject in draft.subjects) or _asks_for_the_records(draft)
     measured = draft.has(*ASKING_HOW_MUCH, Kind.AND, Kind.AVERAGE, Kind.SUM)
     return asks and not measured and bool(draft.view.date) and all(figure.is_amount for figure in figures)
+
+
+def _asks_for_the_records(draft: Draft) -> bool:
+    """ "List the stoppages", though a column adds them up."""
+    listing = [cue for cue in draft.every(Kind.WHICH) if signals(draft.said(cue), Kind.LISTING)]
+    return not draft.subjects and any(
+        is_record_noun(draft, draft.after(cue, {Kind.PERIOD, Kind.VALUE})) for cue in listing
+    )
 
 
 def _share_plan(draft: Draft, figures: list[Figure]) -> p.Plan | None:
