@@ -19,12 +19,13 @@ from local_tools.connectors.databases.measuring import measured, with_sizes
 from local_tools.connectors.databases.served import NUMBER, Served, Source, Storage, as_text, cell_of
 from local_tools.connectors.errors import ConnectionProblem, listed
 from local_tools.tables.catalogue import Column, Role, Table, TableFile
-from local_tools.tables.sheets.columns import Typed, Typist
+from local_tools.tables.sheets.columns import Typist
 from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.frame import Frame, Series
 from local_tools.tables.sheets.grid import Grid, Raw
 from local_tools.tables.sheets.headers import header_of
-from local_tools.tables.sheets.roles import is_additive
+from local_tools.tables.sheets.summing import is_additive
+from local_tools.tables.sheets.typed import Typed
 from local_tools.tables.sheets.words import plain
 from local_tools.tables.store.corrections import Change
 from local_tools.tables.store.profiling import SAMPLE, record_date, related

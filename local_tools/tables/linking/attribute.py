@@ -6,13 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from local_tools.language.glossary import glossary
+from local_tools.language.glossary import glossary, singular
 from local_tools.language.normalise import LANGUAGES, Language
 from local_tools.language.units import Unit, unit_of
 from local_tools.tables.catalogue import Column, Role, Table
 from local_tools.tables.linking.concepts import OF_DIMENSION
 from local_tools.tables.linking.names import Atoms, Name, Reach, name_of, reach_of, with_broader
 from local_tools.tables.query import plan as p
+
+JOINED_COST = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +55,19 @@ class Attribute:
         texts = (self.column.heading if self.column else "", "" if self.measured_in else self.unit or "")
         atoms = frozenset().union(*(name_of(text).atoms for text in texts))
         dimension = self.measured_in.dimension if self.measured_in else ""
-        rate = {"rate"} if self.column and self.column.ratio_of and self.unit == "%" else set()
-        priced = (
-            "/" in (self.unit or "") and (top := unit_of((self.unit or "").split("/")[0])) and top.dimension == "money"
-        )
-        rate |= {"price"} if priced else set()
-        return atoms.union(OF_DIMENSION.get(dimension, ()), rate)
+        if self.column and self.column.ratio_of and self.unit == "%":
+            atoms |= {"rate"}
+        if self._is_money_per_unit:
+            atoms |= {"price"}
+        return atoms.union(OF_DIMENSION.get(dimension, ()))
+
+    @property
+    def _is_money_per_unit(self) -> bool:
+        """As "£/kg" is, and "£ per UoM"."""
+        above, per, _ = (self.unit or "").partition("/")
+        money = unit_of(above) if above else None
+        is_per = bool(per) or (self.column is not None and " per " in self.column.name.lower())
+        return is_per and money is not None and money.dimension == "money"
 
     @cached_property
     def kinds(self) -> Atoms:
@@ -85,12 +94,8 @@ class Attribute:
 
     @property
     def is_flag(self) -> bool:
-        return bool(
-            self.column
-            and self.role is Role.NUMBER
-            and (self.column.low, self.column.high) == (0, 1)
-            and self.column.distinct == 2
-        )
+        column = self.column
+        return column is not None and (column.low, column.high, column.distinct) == (0, 1, 2)
 
     def unsaid(self, atoms: Atoms) -> float | None:
         """How much of its nearest name the atoms leave unsaid; None if they cannot mean it."""
@@ -107,8 +112,8 @@ def attribute_of(table: Table, column: Column, *, joined: bool) -> Attribute:
     elif column.additive and not joined:
         # A master's figure repeats on every joined row, so its sum there means nothing.
         total = p.Aggregate("sum", cell)
-    unit = column.unit or (_unit_in(column.name) if column.role is Role.NUMBER else None)
-    either = [part for part in column.name.split(" / ") if " / " in column.name]
+    unit = column.unit or (_unit_in(column.name) or _counted_in(column) if column.role is Role.NUMBER else None)
+    either = column.name.split(" / ") if " / " in column.name else []
     names = tuple(name_of(text, unit or "") for text in (column.name, *either, *column.aliases))
     twin = sum(other.name == column.name for other in table.columns) > 1
     labels = {}
@@ -116,7 +121,17 @@ def attribute_of(table: Table, column: Column, *, joined: bool) -> Attribute:
         # Under "Oven 1" and "Oven 2", or where it is only "Qty", a column is known by its heading.
         labels = dict.fromkeys(LANGUAGES, f"{column.heading} {column.name}")
         names = (name_of(labels["en"], unit or ""), *(() if twin else names))
-    return Attribute(names, column.role, cell, total, unit, column, labels, joined=joined, cost=0.3 * joined)
+    return Attribute(
+        names, column.role, cell, total, unit, column, labels, joined=joined, cost=JOINED_COST if joined else 0
+    )
+
+
+def _counted_in(column: Column) -> str | None:
+    """A heading such as "Cases" says what the amounts under it are counted in."""
+    word = column.heading.lower()
+    is_plural = word.isascii() and word.isalpha() and singular(word) != word
+    counts = with_broader(glossary().concepts(word)) & {"package", "piece"}
+    return word if column.additive and is_plural and counts else None
 
 
 def _unit_in(header: str) -> str | None:

@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from local_tools.tables.sheets.cells import DATE, NUMBERS, TEXTS, text_of
-from local_tools.tables.sheets.context import Context, periods_in
+from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.frame import Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import split_unit
 from local_tools.tables.sheets.stamps import clock_of, spelt, stamp_of, year_of
+from local_tools.tables.sheets.titles import periods_in
 from local_tools.tables.sheets.words import (
     dimension_headed,
     dimension_in,
@@ -206,7 +207,8 @@ def _date_bare_numbers(slots: list[Slot], context: Context) -> None:
         {text_of(slot.rest[0]) for slot, _ in numbered if slot.rest and slot.rest[0] == slot.series.levels[0]}
     )
     free = not any(slot.series.mostly(DATE) for slot in slots if not slot.at) and not ends_with("identifier", heading)
-    by_day = has("day", heading) or (free and (highest > 12 or has("day", corner) or not heading))
+    like_days = highest > 12 or has("day", corner) or not heading
+    by_day = has("day", heading) or (free and like_days)
     by_year = all("year" in slot.at for slot, _ in numbered) or (context.period.year and free and highest == 12)
     months_down = highest > 12 and any(is_word("month", slot.series.name) for slot in slots)
     for slot, number in numbered:

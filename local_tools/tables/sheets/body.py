@@ -111,7 +111,8 @@ def _cut_footer(outline: Outline, rows: list[int], totals: list[int]) -> list[in
         strange = [look(row) not in known for row in after]
         legend = not places(outline.shapes[first], TEXTS).isdisjoint(outline.dates)
         below_total = bool(before and totals) and before[-1] < totals[-1] < first
-        if before and strange[0] and sum(strange) * 2 > len(after) and (legend or below_total):
+        unlike_records = bool(before) and strange[0] and sum(strange) * 2 > len(after)
+        if unlike_records and (legend or below_total):
             del rows[start:]
             return after
     return []

@@ -30,7 +30,8 @@ _ASIDE = re.compile(r"(?<=\d) ?(?:\([^\d()]{2,}\)|\*+)$")  # "1200 (estimated)"
 _SPAN = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
 _TWO_AMOUNTS = re.compile(r"(\d+) ?([^\d\s.]+) ?(\d+) ?([^\d\s.]+)")
 _KEY = re.compile(r"[^\d:]{1,24}:(?!//)")
-_UNSEEN = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u202d\ufeff\x00"))
+_CONTROLS = [code for code in (*range(32), 127) if not chr(code).isspace()]
+_UNSEEN = dict.fromkeys([*_CONTROLS, *map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u202d\ufeff")])
 _RUN = 200_000
 _SCALES = {"万": 1e4, "亿": 1e8}
 _SWAP_MARKS = str.maketrans(".,", ",.")
@@ -38,7 +39,7 @@ _SWAP_MARKS = str.maketrans(".,", ",.")
 
 def text_of(cell: Raw) -> str:
     if isinstance(cell, str):
-        text = " ".join((cell if cell.isascii() else cell.translate(_UNSEEN)).split())
+        text = " ".join((cell if cell.isprintable() else cell.translate(_UNSEEN)).split())
         return text[2:-1] if text.startswith('="') and text.endswith('"') else text
     if isinstance(cell, float):
         return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
@@ -70,7 +71,8 @@ def amount_of(cell: Raw, decimal_comma: bool = False) -> tuple[float, str] | Non
     spellings = [digits, digits.translate(_SWAP_MARKS)][:: -1 if decimal_comma else 1]
     digits = next((spelling for spelling in spellings if _POINT_DECIMAL.fullmatch(spelling)), "").replace(",", "")
     unit = (found["unit"] or found["money"] or "").strip()
-    if not digits or len(digits.partition(".")[0]) > 15 or (unit and unit not in _SCALES and not is_unit(unit)):
+    strange_unit = bool(unit) and unit not in _SCALES and not is_unit(unit)
+    if not digits or len(digits.partition(".")[0]) > 15 or strange_unit:
         return None
     negative = found["open"] or found["inner"] or found["after"] or found["sign"] in ("-", "−")
     number = float(digits + (found["power"] or "")) * (-1 if negative else 1)

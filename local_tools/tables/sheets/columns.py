@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import time, timedelta
 from itertools import islice
 from statistics import median
@@ -20,9 +20,12 @@ from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.frame import SAMPLE, Frame, Series, sample_of
 from local_tools.tables.sheets.grid import Grid, Raw
 from local_tools.tables.sheets.headers import Header, header_of
+from local_tools.tables.sheets.neighbours import settle_numbers
 from local_tools.tables.sheets.orders import order_by_intervals, settled
 from local_tools.tables.sheets.parts import MOST_SPELLINGS, UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
+from local_tools.tables.sheets.summing import Summing, summing_of
+from local_tools.tables.sheets.typed import Typed
 from local_tools.tables.sheets.words import ends_with, has, is_never_summed, is_word, pattern
 
 _COMMA_DECIMAL = re.compile(r"[-+]?(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+|\d{4,},\d+|[\d. ]+[. ]\d{3},\d+)(?: ?\D{1,6})?")
@@ -30,14 +33,6 @@ _POINT_DECIMAL = re.compile(r"[-+]?(?:[\d,]*\.(?:\d{1,2}|\d{4,})|0\.\d+|\d{4,}\.
 _EITHER_MARK = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SPACED_NAME = re.compile(r"[\u4e00-\u9fff](?: [\u4e00-\u9fff])+")
 _WHOLE = re.compile(r"0|[1-9]\d{0,14}", re.ASCII)
-
-
-@dataclass
-class Typed:
-    column: PartColumn
-    values: list[Value]
-    unread: list[tuple[int, str]] = field(default_factory=list)  # cells that do not fit, by place in the column
-    marks_unsure: str | None = None  # a number such as 1.250 that nothing else in its table explains
 
 
 class Typist:
@@ -54,7 +49,7 @@ class Typist:
                 self._settle_percent(series, typed, numbers)
         columns = [typed for _, typed in pairs]
         _settle_order(columns)
-        _mark_running_totals(columns)
+        settle_numbers(columns, self.context)
         return columns
 
     def _typed(self, series: Series) -> Typed | None:
@@ -84,11 +79,10 @@ class Typist:
         if filled < times.total():
             pairs = enumerate(zip(series.cells, typed.values, strict=True))
             typed.unread = [(at, text_of(cell)) for at, (cell, value) in pairs if value is None and cell is not None]
+            typed.unread = [(at, text) for at, text in typed.unread if not is_word("idle", text)]
         private = roles.is_private(header.whole, [value for value in sample_of(typed.values) if value is not None])
         private = private and typed.column.role in (Role.LABEL, Role.NUMBER)
-        typed.column = typed.column.model_copy(
-            update={"filled": filled, "private": private, "unread": len(typed.unread)}
-        )
+        typed.amend(filled=filled, private=private, unread=len(typed.unread))
         if typed.column.role is not Role.NUMBER:
             series.cells = []  # a million moments as written take 70 MB
         return typed
@@ -130,7 +124,7 @@ class Typist:
     def _numbers(self, series: Series, header: Header, times: Counter[Raw]) -> Typed | None:
         comma = (_decimal_marks(series.cells) or self.lead) > 0
         sample: list[Raw] = [cell for cell in sample_of(series.cells) if cell is not None] or list(times)[:SAMPLE]
-        sample = [cell for cell in sample if not pattern("bound").fullmatch(str(cell))]  # "<10" has no value
+        sample = [cell for cell in sample if not pattern("beyond").fullmatch(str(cell))]  # "<10" has no value
         read = [amount for cell in sample if (amount := amount_of(cell, comma))]
         counted = bool(header.unit) or any(has(kind, header.whole) for kind in ("summed", "reading", "never_summed"))
         if len(read) < len(sample) * (0.5 if counted else 0.8) or not read:
@@ -144,14 +138,15 @@ class Typist:
         if any(not _same_kind(other, unit) for other in units if units[other] * 10 > len(amounts)):
             return None
         values = {cell: _in_unit(*amount, unit) for cell, amount in amounts.items() if amount}
-        additive = not series.repeated and roles.is_additive(header.name, header.heading, unit, numbers)
+        summing = Summing.NO if series.repeated else summing_of(header.name, header.heading, unit, numbers)
         typed = _made(
             replace(header, unit=unit),
             Role.NUMBER,
             list(map(values.get, series.cells)),
-            additive=additive,
+            additive=summing is not Summing.NO,
             size=abs(median(numbers)),
         )
+        typed.guessed, typed.repeated = summing is Summing.PERHAPS, series.repeated
         if not self.lead and self.grid.semicolons:
             typed.marks_unsure = next(
                 (cell for cell in sample if isinstance(cell, str) and _EITHER_MARK.fullmatch(cell)), None
@@ -178,7 +173,8 @@ class Typist:
         if points:
             for at in bare:
                 typed.values[at] = round(float(typed.values[at] or 0) / 100, 12)
-        typed.column = column.model_copy(update={"unit": "%", "additive": False, "in_points": points})
+        typed.amend(unit="%", additive=False, in_points=points)
+        typed.guessed = False
 
     def _may_be_share(self, typed: Typed, others: dict[int, Sequence[Value]], sizes: list[float]) -> bool:
         """A "rate" of 120 may as well be pieces an hour."""
@@ -206,15 +202,6 @@ class Typist:
         return typed.column.unit == "%" and (shown is False or median(sizes) > 0.1)
 
 
-def _mark_running_totals(columns: list[Typed]) -> None:
-    summed = [typed for typed in columns if typed.column.additive][:40]
-    for typed in summed:
-        others = [other.values[:SAMPLE] for other in summed if other is not typed]
-        level = roles.is_level(typed.column.name, typed.column.heading)
-        if not level and roles.is_running_total(typed.values[:SAMPLE], others):
-            typed.column = typed.column.model_copy(update={"additive": False})
-
-
 def _settle_order(columns: list[Typed]) -> None:
     dates = [typed for typed in columns if typed.column.role is Role.DATE]
     doubted = [typed for typed in dates if typed.column.doubt]
@@ -223,8 +210,7 @@ def _settle_order(columns: list[Typed]) -> None:
         for typed in doubted:
             typed.values = [day and settled(str(day), order == "month") for day in typed.values]
             days = {str(day)[:10] for day in typed.values if day}
-            facts = {"order": order, "doubt": None, "low": min(days), "high": max(days)}
-            typed.column = typed.column.model_copy(update=facts)
+            typed.amend(order=order, doubt=None, low=min(days), high=max(days))
 
 
 def _made(header: Header, role: Role, values: list[Value], **facts: Any) -> Typed:
@@ -260,6 +246,8 @@ def _decimal_marks(cells: list[Raw]) -> int:
 
 def _are_codes(header: Header, sample: list[Raw], read: list[tuple[float, str]], counted: bool) -> bool:
     numbers = [number for number, _ in read]
+    if any(_is_money(unit) for _, unit in read):  # "Parts" heads what they cost
+        return False
     if any(unit for _, unit in read):
         lettered = all(len(unit) == 1 and unit.isupper() for _, unit in read if unit)
         return (
@@ -272,6 +260,11 @@ def _are_codes(header: Header, sample: list[Raw], read: list[tuple[float, str]],
     if not header.unit and not counted and (padded or long):
         return True
     return not header.unit and roles.is_identifier(header.name, numbers)
+
+
+def _is_money(written: str) -> bool:
+    unit = unit_of(written) if written else None
+    return unit is not None and unit.dimension == "money"
 
 
 def _usual_unit(header: Header, written: Counter[str], cells: int) -> str | None:

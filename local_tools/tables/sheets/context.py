@@ -9,64 +9,25 @@ from functools import cached_property
 from local_tools.tables.sheets import stamps
 from local_tools.tables.sheets.cells import is_unit
 from local_tools.tables.sheets.headers import split_unit
-from local_tools.tables.sheets.stamps import Stamp, narrow, stamp_from, stamp_of
-from local_tools.tables.sheets.words import WORDS, dimension_headed, finder, has, is_word, pattern
+from local_tools.tables.sheets.stamps import Stamp, narrow, stamp_of
+from local_tools.tables.sheets.titles import (
+    SEPARATORS,
+    has_proper_name,
+    is_aside,
+    is_name,
+    is_telling,
+    less_title_key,
+    measure_in,
+    periods_in,
+    subject_of,
+    trimmed,
+    without_asides,
+    words_of,
+)
+from local_tools.tables.sheets.words import WORDS, dimension_headed, finder, has, pattern
 
-_MONTH_RANGE = r"(?:(?P<year>20\d\d)年)?\d\d?月?[-~至到]\d\d?月份?"
-_YEAR = r"(?:fy ?)?(?P<year>20[1-6]\d)(?:年度?)?|fy ?(?P<short>\d\d)"
-_PERIODS = [
-    re.compile(rf"(?<!\d)(?:{form})(?!\d)", re.IGNORECASE)
-    for form in (stamps.SURE[0], _MONTH_RANGE, *stamps.SURE[1:], *stamps.COMPACT, _YEAR, r"(?P<day>\d\d?)日(?!报)")
-]
-_VERSION = pattern("version")
-SEPARATORS = re.compile(r"\s+[-–—|]\s+|\s{2,}|[:：]")
 _NOT_LABELS = ("sign_off", "as_of", "date", "unit", "form_number", "total", "statistic")
-_NUMBERED_THING = re.compile(rf"(?:{finder('thing').pattern})[ _#-]?\d\d?(?=[ _-]+(?:[a-z]|20\d\d))", re.IGNORECASE)
-_BARRIER = "\x00"
-_EDGES = " -–—_,，.、:：|~()（）"
 _KEYED = re.compile(r"([^\s:：\d][^:：\d]{0,15})[:：]\s*([^:：]+?)(?=\s+[^\s:：]+[:：]|$)")
-
-
-def periods_in(text: str) -> tuple[list[Stamp], str]:
-    """The dates that a text mentions, and the text without them."""
-    found: list[tuple[int, Stamp]] = []
-
-    def take(match: re.Match[str]) -> str:
-        short = match.groupdict().get("short")
-        stamp = Stamp(2000 + int(short)) if short else stamp_from(match)
-        if stamp is None or match[0] == "may":
-            return match[0]
-        found.append((match.start(), stamp))
-        return " " * len(match[0])
-
-    # In "Line 1 June 2026" the 1 is the line's.
-    rest = _NUMBERED_THING.sub(lambda match: f"{match[0]}{_BARRIER}", narrow(text))
-    for form in _PERIODS:
-        rest = form.sub(take, rest)
-    rest = rest.replace(_BARRIER, "")
-    return [stamp for _, stamp in sorted(found, key=lambda pair: pair[0])], rest
-
-
-def without_asides(title: str) -> str:
-    """A title less its note of the unit and the "as of" before its date. A line that is only a note stays."""
-    found = pattern("aside").search(title)
-    head = title[: found.start()] if found else ""
-    is_title = any(has(kind, head) for kind in ("paperwork", "register", "measure", "level")) or len(head) > 8
-    return pattern("aside").sub(" ", title).strip() if is_title else title
-
-
-def subject_of(text: str) -> str:
-    """A name less its dates and whatever only tells one copy from another."""
-    text = pattern("aside").sub(" ", pattern("enumerator").sub("", text))
-    rest = finder("filler").sub(
-        " ", _VERSION.sub(" ", pattern("week_of").sub(" ", periods_in(text)[1].replace("_", " ")))
-    )
-    return trimmed(_VERSION.sub(" ", rest))
-
-
-def trimmed(text: str) -> str:
-    rest = " ".join(re.sub(r"\(\s*\)", " ", text).split()).strip(_EDGES)
-    return "(" * (rest.count("(") < rest.count(")")) + rest + ")" * (rest.count("(") > rest.count(")"))
 
 
 def _common(found: list[Stamp]) -> Stamp:
@@ -94,7 +55,7 @@ class Context:
     @cached_property
     def headlines(self) -> list[str]:
         """The titles that are not notes."""
-        lines = map(without_asides, self.titles)
+        lines = (less_title_key(without_asides(line)) for line in self.titles)
         return [line for line in lines if not re.search("[:：]", line[:14]) and not has("as_of", line[:8])]
 
     @cached_property
@@ -168,7 +129,9 @@ class Context:
     @cached_property
     def keyed(self) -> dict[str, str]:
         """Notes of the form "Line: 3"."""
-        pairs = (pair for line in self.titles for pair in _KEYED.findall(line))
+        pairs = (
+            pair for line in self.titles for pair in _KEYED.findall(line) if not re.search("[(（][^)）]*$", pair[0])
+        )
         return {
             key.strip(): value.strip()
             for key, value in pairs
@@ -208,44 +171,49 @@ class Context:
     @cached_property
     def subjects(self) -> list[str]:
         """What the table is about, by its title, its sheet and its file."""
-        lines = [pattern("company").sub("", line) for line in self.headlines if len(line) < 120]
+        lines = [self.without_firm(line) for line in self.headlines if len(line) < 120]
         parts = [[self.without_dimensions(part) for part in SEPARATORS.split(line)] for line in lines]
-        titles = [_most_telling(kept) for line in parts if (kept := [part for part in line if _is_name(part)])]
-        names = [
-            *(sorted(titles, key=lambda title: not _is_telling(title))[:1] if self.alone else titles[::-1][:2]),
-            *map(self.without_dimensions, (self.sheet, self.file)),
-        ]
-        return list(dict.fromkeys(filter(_is_name, names)))
+        titles = [self._subject_among(kept) for line in parts if (kept := list(filter(is_name, line)))]
+        outer = [self.without_dimensions(self.sheet), self.without_dimensions(self.file)]
+        best = sorted(titles, key=self._merit, reverse=True)[:1] if self.alone else titles[::-1][:2]
+        return list(dict.fromkeys(filter(is_name, best + outer)))
+
+    def _subject_among(self, parts: list[str]) -> str:
+        """A title's subject, rather than the name of the firm or site beside it."""
+        subjects = [part for part in parts if not is_aside(part)]
+        settled = any(is_telling(part) or self._echoes_file(part) for part in subjects)
+        return max(reversed(subjects if settled else parts), key=self._merit_in_line)
+
+    def _merit_in_line(self, part: str) -> tuple[bool, bool, bool]:
+        return is_telling(part), not is_aside(part), self._echoes_file(part)
+
+    def _merit(self, title: str) -> tuple[bool, bool]:
+        return is_telling(title), self._echoes_file(title)
+
+    def _echoes_file(self, text: str) -> bool:
+        """Whether it shares a word with the name of the file or the sheet."""
+        return not words_of(text).isdisjoint(words_of(subject_of(f"{self.file} {self.sheet}")))
+
+    def without_firm(self, title: str) -> str:
+        """Less the firm's name that opens it, known by its legal form, or by its trade after a proper name."""
+        named = pattern("trading_name").match(title)
+        if named and named[0] not in self.file + self.sheet and has_proper_name(named[0]):
+            return trimmed(title[named.end() :])
+        bare = pattern("company").sub("", title)
+        return title if bare == title else trimmed(bare)
+
+    @cached_property
+    def noted_unit(self) -> str | None:
+        """The unit that a note gives: "Unit: kg"."""
+        for line in (*self.titles[::-1], self.sheet, *self.footnotes):
+            for found in pattern("unit_note").finditer(line):
+                unit = (found[1] or found[2]).rstrip(".。")
+                if is_unit(unit) or (found[1] and len(unit) == 1 and pattern("counted").fullmatch(unit)):
+                    return unit
+        return None
 
     @cached_property
     def unit(self) -> str | None:
         """The unit of a table that holds one quantity."""
-        for line in (*self.titles[::-1], self.sheet, *self.footnotes):
-            for found in pattern("unit_note").finditer(line):
-                if is_unit(unit := (found[1] or found[2]).rstrip(".。")):
-                    return unit
         names = (*self.headlines[:: 1 if self.alone else -1], *self.subjects, *map(measure_in, self.subjects))
-        return next(filter(None, (split_unit(name)[1] for name in names if name)), None)
-
-
-def _is_name(text: str) -> bool:
-    if pattern("explanation").fullmatch(text):
-        return False
-    return any(map(str.isalpha, text)) and not is_word("as_of", text) and not has("as_of", text[:8])
-
-
-def _most_telling(parts: list[str]) -> str:
-    """A title's subject, rather than the name of the firm or site beside it."""
-    parts = [part for part in parts if not part[0].islower()] or parts  # what follows in small letters is an aside
-    return (list(filter(_is_telling, parts)) or parts)[-1]
-
-
-def _is_telling(text: str) -> bool:
-    return len(text) < 60 and any(has(kind, text) for kind in ("paperwork", "register", "measure", "summed"))
-
-
-def measure_in(subject: str) -> str:
-    """What a table of one quantity measures: "Monthly Gas Use by Area" measures "Gas Use"."""
-    rest = finder("paperwork").sub(" ", pattern("breakdown").sub(" ", split_unit(subject)[0]))
-    rest = pattern("breakdown").sub(" ", rest)
-    return trimmed(rest)
+        return self.noted_unit or next(filter(None, (split_unit(name)[1] for name in names if name)), None)

@@ -198,12 +198,16 @@ def _completed(cells: list[Raw], stamps: dict[Raw, Stamp], context: Context) -> 
     return [stamp and stamp._replace(year=start + turn) for stamp, turn in zip(found, turns, strict=True)]
 
 
+def _is_short_of_tens(month: int | None, day: int, last: Stamp | None) -> bool:
+    return last is not None and last.month == month and day < (last.day or 0) <= day * 10 <= 30
+
+
 def _with_tens(found: list[Stamp | None], cells: list[Raw]) -> list[Stamp | None]:
     """Typed as a number, 6.10 is kept as 6.1: after the 9th it is the 10th."""
     last: Stamp | None = None
     for at, (stamp, cell) in enumerate(zip(found, cells, strict=True)):
-        same_month = stamp and last and isinstance(cell, float) and cell % 1 and stamp.month == last.month
-        if same_month and stamp and last and stamp.day and stamp.day < (last.day or 0) <= stamp.day * 10 <= 30:
+        has_decimals = isinstance(cell, float) and not cell.is_integer()
+        if has_decimals and stamp and stamp.day and _is_short_of_tens(stamp.month, stamp.day, last):
             found[at] = stamp._replace(day=stamp.day * 10)
         last = found[at] or last
     return found
@@ -252,6 +256,6 @@ def _within_month(found: list[Stamp | None], period: Stamp) -> list[Stamp | None
 
 def _iso(stamp: Stamp, doubted: bool) -> str | None:
     try:
-        return UNSETTLED * doubted + date(stamp.year or 0, stamp.month or 0, stamp.day or 1).isoformat()
+        return (UNSETTLED if doubted else "") + date(stamp.year or 0, stamp.month or 0, stamp.day or 1).isoformat()
     except ValueError:
         return None

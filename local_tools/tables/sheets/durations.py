@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from local_tools.language.normalise import Language
 from local_tools.language.units import unit_of
 from local_tools.tables.catalogue import Role
-from local_tools.tables.sheets.columns import Typed
 from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.parts import PartColumn, Value
+from local_tools.tables.sheets.typed import Typed
 from local_tools.tables.sheets.words import has, implied_name
 
 

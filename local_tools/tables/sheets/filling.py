@@ -95,7 +95,9 @@ def section_column(outline: Outline, lone: list[int], rows: list[int], titles: l
 
 def _sort_of(text: str) -> str:
     named = dimension_in(text)
-    return named[0] if named and named[1][0] == text else DATE * (kind_of(text) == DATE)
+    if named and named[1][0] == text:
+        return named[0]
+    return DATE if kind_of(text) == DATE else ""
 
 
 def _keyed(cells: list[Raw]) -> Series | None:

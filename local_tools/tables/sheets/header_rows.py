@@ -224,7 +224,8 @@ def _heads(area: Area, row: int, below: list[int], used: Columns) -> bool:
         return True
     if row in area.axes:
         return len(filled) > 1 or min(filled) > min(used)
-    if not filled or is_note(shape) or is_record(shape) or any(":" in t or "：" in t for t in area.texts(row)):
+    has_colon = any(":" in text or "：" in text for text in area.texts(row))
+    if not filled or is_note(shape) or is_record(shape) or has_colon:
         return False
     named = _covered(area, below)
     if len(filled) == 1:

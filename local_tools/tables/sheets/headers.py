@@ -12,6 +12,7 @@ from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.words import (
     dimension_in,
     has,
+    is_about_time,
     is_never_summed,
     is_weekday,
     is_word,
@@ -21,7 +22,9 @@ from local_tools.tables.sheets.words import (
 )
 
 _BRACKETED = re.compile(r"\s*[(（\[【]([^()（）\[\]【】]{1,16})[)）\]】]")
-_TRAILING = re.compile(r"(?:\s*[,，]\s*|_|\s+in\s+|\s+|(?<=[\u4e00-\u9fff])(?=[a-zA-Z%℃°])|(?<=\w)(?=%))([^\s_,，]+)$")
+_TRAILING = re.compile(
+    r"(?:\s*[,，]\s*|_|\s+in\s+|\s+|(?<=[\u4e00-\u9fff])(?=[a-zA-Z%℃℉°µμΩ㎀-㏟])|(?<=\w)(?=%))([^\s_,，()（）]+)$"
+)
 _MONEY = re.compile(r"[$€£¥￥₹]")
 # tCO2, kVarh, cP, dm², 万次
 _UNLISTED = re.compile(
@@ -86,12 +89,12 @@ def _only_unit(text: str) -> bool:
 
 
 def _are_units(texts: list[str], above: list[Raw]) -> bool:
-    """Whether a header's last row gives units. A, B and C, or Min and Max, are names."""
+    """Whether a header's last row gives units. A, B and C, or S, M and L, are names."""
     own = [text for text in texts if text not in map(text_of, above)]
-    lettered = all(len(text) == 1 and text.isupper() for text in own) or (
-        len(set(own)) > 1 and all(map(is_weekday, own))
-    )
-    return not lettered and sum(map(_only_unit, own)) > len(own) * 0.6
+    lettered = all(len(text) == 1 and text.isupper() for text in own)
+    weekdays = len(set(own)) > 1 and all(map(is_weekday, own))
+    sizes = len({text for text in own if text.isupper() and is_word("garment_size", text)}) > 2
+    return not (lettered or weekdays or sizes) and sum(map(_only_unit, own)) > len(own) * 0.6
 
 
 def _is_wrapped(block: Block) -> bool:
@@ -127,44 +130,62 @@ def header_of(levels: list[Raw]) -> Header:
 
 def split_unit(text: str) -> tuple[str, str | None]:
     """The text less its unit, and that unit."""
-    for found in reversed(list(_BRACKETED.finditer(text))):
-        inner = found[1].strip()
-        noted = pattern("unit_note").fullmatch(inner)
-        unit = (noted[1] or noted[2]) if noted else inner
-        counted = (
-            pattern("counted").fullmatch(unit) and not is_word("day_shift", unit) and not dimension_in(unit + "班")
-        )
-        rare = is_word("gauge_unit", unit) or is_word("bulk_unit", unit)
-        if (counted or rare or _looks_like_unit(unit)) and not (plain(unit) == "min" and has("level", text)):
-            return (text[: found.start()] + text[found.end() :]).strip() or text, unit
+    if found := _unit_in_brackets(text):
+        return found
     if amount_of(text):  # a size, such as "25 kg" over a count of bags
         return text, None
     if _MONEY.match(text) or (is_unit(text) and (not text.isalpha() or _is_plain_unit(text))):
         return text, text if "/" in text or is_unit(text) else text[0]
     if text.startswith("%"):
         return text, "%"
-    if trailing := _TRAILING.search(text):
-        name, unit = text[: trailing.start()], trailing[1]
-        if (
-            name
-            and _looks_like_unit(unit)
-            and (is_unit(unit) or "/" not in unit or is_unit(unit.split("/")[0]))
-            and _may_trail(name, unit, marked=trailing[0][0] in "_,，")
-        ):
-            # "Overtime Hours" and "Scrap %" would lose their sense with their unit.
-            return (text if unit == "%" or _is_spelt_out(unit) else name), unit
+    if found := _trailing_unit(text):
+        return found
     name, _, unit = text.partition("/")
     if language_for(name) == "zh" and is_unit(unit):
-        return name, unit
+        is_price = has("money", name[:-1]) and is_unit(name[-1])  # 单价元/件
+        return (name[:-1], f"{name[-1]}/{unit}") if is_price else (name, unit)
     return text, _unit_within(text)
 
 
+def _unit_in_brackets(text: str) -> tuple[str, str] | None:
+    for found in reversed(list(_BRACKETED.finditer(text))):
+        inner, *remarks = (piece.strip() for piece in re.split("[,，]", found[1], maxsplit=1))
+        noted = pattern("unit_note").fullmatch(inner)
+        unit = (noted[1] or noted[2]) if noted else inner
+        is_minimum = plain(unit) == "min" and has("level", text)
+        if not is_minimum and (_looks_like_unit(unit) or (not remarks and _is_rare_unit(unit))):
+            kept = "".join(f" ({remark})" for remark in remarks)  # "(kg, net)"
+            return (text[: found.start()].rstrip("/") + kept + text[found.end() :]).strip() or text, unit
+    return None
+
+
+def _is_rare_unit(text: str) -> bool:
+    """A trade's own unit, or the thing that is counted: "(EBC)", "(bales)". "(Days)" may be a shift."""
+    is_shift = is_word("day_shift", text) or dimension_in(text + "班")
+    counted = pattern("counted").fullmatch(text) and not is_shift
+    return bool(counted) or is_word("gauge_unit", text) or is_word("bulk_unit", text)
+
+
+def _trailing_unit(text: str) -> tuple[str, str] | None:
+    trailing = _TRAILING.search(text)
+    if not trailing or not trailing.start():
+        return None
+    name, unit = text[: trailing.start()], trailing[1]
+    plausible = _looks_like_unit(unit) and (is_unit(unit) or "/" not in unit or is_unit(unit.split("/")[0]))
+    if not plausible or not _may_trail(name, unit, marked=trailing[0][0] in "_,，"):
+        return None
+    # "Overtime Hours" and "Scrap %" would lose their sense with their unit.
+    return (text if unit == "%" or _is_spelt_out(unit) else name), unit
+
+
 def _looks_like_unit(text: str) -> bool:
-    """A known unit, or one that is built like one: "£/unit", "cfu/g"."""
+    """A known unit, or one that is built like one: "£/unit", "cfu/g", "kgf·cm"."""
     above, per, below = (side.strip() for side in text.replace(" per ", "/").partition("/"))
     lettered = len(above) == 1 and above.isupper()  # "Y/N"
-    ratio = per and not lettered and (is_unit(above) or (is_unit(below) and len(above) <= 5 and below.islower()))
-    return is_unit(text) or bool(ratio) or bool(_UNLISTED.fullmatch(text))
+    per_unit = is_unit(below) and len(above) <= 5 and (below.islower() or not above.isascii())
+    ratio = per and not lettered and (is_unit(above) or per_unit)
+    product = "·" in text and all(map(is_unit, text.split("·")))
+    return is_unit(text) or bool(ratio) or product or bool(_UNLISTED.fullmatch(text))
 
 
 def _is_spelt_out(unit: str) -> bool:
@@ -183,9 +204,18 @@ def _is_plain_unit(text: str) -> bool:
 def _may_trail(name: str, unit: str, marked: bool) -> bool:
     if plain(name).endswith((" per", " of")):
         return False
+    if plain(unit) == "mins":
+        return True
     if plain(unit) == "min":
-        return has("duration", name) or has("date", name)
-    return not unit.isalpha() or _is_plain_unit(unit) or (len(unit) == 1 and (marked or unit.islower()))
+        return is_about_time(name) or has("date", name)
+    if len(unit) == 1 and unit.isalpha():
+        return marked or unit.islower()
+    return not unit.isalpha() or _is_plain_unit(unit)
+
+
+def _is_time_lost(text: str) -> bool:
+    """Whether "Min" before it means minutes: "Min Down", but not "Min Hours"."""
+    return is_about_time(text) and not is_unit(text.strip(" _"))
 
 
 def _unit_within(text: str) -> str | None:
@@ -193,10 +223,8 @@ def _unit_within(text: str) -> str | None:
     words = re.findall(r"^[A-Za-z]+(?=[ _])", text) or re.findall(r"(?=(..)数?$)", text)
     for word in words:
         unit = unit_of(word)
-        if (
-            unit
-            and unit.dimension in ("time", "energy", "mass")
-            and (not word.isascii() or _is_spelt_out(word) or word.lower() == "hrs")
-        ):
+        shortened = word.lower() in ("hrs", "mins") or (word.lower() == "min" and _is_time_lost(text[len(word) :]))
+        spelt = not word.isascii() or _is_spelt_out(word) or shortened
+        if unit and unit.dimension in ("time", "energy", "mass") and spelt:
             return None if is_never_summed(text) else word
     return None

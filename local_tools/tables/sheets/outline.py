@@ -45,7 +45,8 @@ class Outline:
     def _is_dated(self, at: int) -> bool:
         numbered = at < 3 and any(is_word(kind, self.names[at]) for kind in ("day", "month", "year"))
         dates, numbers = self.count(at, DATE), self.count(at, NUMBERS)
-        return dates + numbers * numbered >= max(1, self.count(at, TEXTS) + numbers * (not numbered))
+        texts = self.count(at, TEXTS)
+        return dates + numbers >= max(1, texts) if numbered else dates >= max(1, texts + numbers)
 
     def _is_measure(self, at: int, across: bool) -> bool:
         if self.count(at, NUMBERS) <= self.count(at, TEXTS + CLOCK):

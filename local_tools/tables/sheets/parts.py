@@ -11,7 +11,7 @@ from local_tools.tables.catalogue import Role
 
 Value = str | int | float | None
 Grain = Literal["moment", "day", "month"]
-VERSION = 3  # raise it when files must be read again
+VERSION = 4  # raise it when files must be read again
 MANIFEST, ROWS = "tables.json", "tables.jsonl"
 CHUNK_ROWS = 20_000
 MOST_SPELLINGS = 50_000

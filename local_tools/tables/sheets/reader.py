@@ -14,8 +14,8 @@ from local_tools.tables.catalogue import Role
 from local_tools.tables.sheets.area import Block
 from local_tools.tables.sheets.body import frame_of
 from local_tools.tables.sheets.cells import text_of
-from local_tools.tables.sheets.columns import Typed, Typist
-from local_tools.tables.sheets.context import Context, periods_in, without_asides
+from local_tools.tables.sheets.columns import Typist
+from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.durations import duration_between
 from local_tools.tables.sheets.frame import Frame
 from local_tools.tables.sheets.grid import Grid, Raw, columns_of
@@ -26,6 +26,8 @@ from local_tools.tables.sheets.remarks import remark, remarks_on
 from local_tools.tables.sheets.reshape import reshaped
 from local_tools.tables.sheets.roles import is_level
 from local_tools.tables.sheets.textual import text_grids
+from local_tools.tables.sheets.titles import periods_in, without_asides
+from local_tools.tables.sheets.typed import Typed
 from local_tools.tables.sheets.words import (
     dimension_headed,
     dimension_in,
@@ -166,7 +168,7 @@ def _typed(frame: Frame, context: Context, grid: Grid, language: Language) -> Fo
         return None
     _name_the_nameless(columns, language)
     columns += duration_between(columns, context, language)
-    lines = [without_asides(line)[:200] for line in context.titles]
+    lines = [context.without_firm(without_asides(line)[:200]) for line in context.titles]
     part = Part(
         sheet=grid.name,
         hidden=grid.hidden,
@@ -178,7 +180,8 @@ def _typed(frame: Frame, context: Context, grid: Grid, language: Language) -> Fo
         rows=len(frame.rows),
     )
     remarks = list(remarks_on(frame, columns, context, grid.row_numbers))
-    remarks += [remark("skipped", "hidden", grid.name)] * grid.hidden
+    if grid.hidden:
+        remarks.append(remark("skipped", "hidden", grid.name))
     return Found(part, [typed.values for typed in columns], [grid.row_numbers[row] for row in frame.rows], remarks)
 
 
@@ -194,7 +197,7 @@ def _name_the_nameless(columns: list[Typed], language: Language) -> None:
             name = implied_name((named.pop() if len(named) == 1 else None) or "group", language)
         else:
             name = f"{implied_name('column', language)} {at}"
-        typed.column = column.model_copy(update={"name": name})
+        typed.amend(name=name)
 
 
 def _period(context: Context, columns: list[Typed]) -> Period | None:
@@ -205,10 +208,11 @@ def _period(context: Context, columns: list[Typed]) -> Period | None:
     exported = all(source == "file" for source, _ in context.mentions) and has("as_of", context.file)
     listing = any(has("register", subject) or has("level", subject) for subject in context.subjects)
     dated = any(typed.column.role is Role.DATE for typed in columns)
+    is_report = flows and not (dated or exported or listing)
     return Period(
         start=f"{period.year}-{period.month:02}-{period.day or 1:02}",
         monthly=not period.day,
-        firm=bool(context.period.month) and flows and not (dated or exported or listing),
+        firm=bool(context.period.month) and is_report,
         order=period.order,
     )
 

@@ -12,10 +12,10 @@ from local_tools.language.phrases import Phrases
 from local_tools.library.shelf import Remark
 from local_tools.tables.catalogue import Role
 from local_tools.tables.sheets.cells import text_of
-from local_tools.tables.sheets.columns import Typed
 from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.frame import Frame
 from local_tools.tables.sheets.stamps import stamp_of
+from local_tools.tables.sheets.typed import Typed
 from local_tools.tables.sheets.words import is_word
 
 PHRASES = Phrases(Path(__file__).with_name("phrases.toml"))
@@ -23,7 +23,8 @@ PHRASES = Phrases(Path(__file__).with_name("phrases.toml"))
 
 def remark(kind: Literal["read", "skipped", "doubt"], key: str, sheet: str, **values: object) -> Remark:
     def text(language: Literal["en", "zh"]) -> str:
-        return PHRASES.say("place", language, sheet=sheet) * bool(sheet) + PHRASES.say(key, language, **values)
+        place = PHRASES.say("place", language, sheet=sheet) if sheet else ""
+        return place + PHRASES.say(key, language, **values)
 
     return Remark(kind=kind, text={language: text(language) for language in LANGUAGES})
 
@@ -77,4 +78,4 @@ def _on_column(typed: Typed, sheet: str, frame: Frame, numbers: Sequence[int]) -
 def _ranges(numbers: list[int]) -> str:
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     shown = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:12]]
-    return ", ".join(shown) + " …" * (len(runs) > 12)
+    return ", ".join(shown) + (" …" if len(runs) > len(shown) else "")

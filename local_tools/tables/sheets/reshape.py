@@ -9,12 +9,13 @@ from datetime import date, timedelta
 from local_tools.language.normalise import Language
 from local_tools.tables.sheets.axes import axes_of
 from local_tools.tables.sheets.cells import DATE, is_blank, text_of
-from local_tools.tables.sheets.context import Context, periods_in
+from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.frame import Frame, Series, sample_of
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.pivot import pivoted
 from local_tools.tables.sheets.stamps import WEEKDAYS, spelt, stamp_of, year_of
+from local_tools.tables.sheets.titles import periods_in
 from local_tools.tables.sheets.unpivot import unpivoted
 from local_tools.tables.sheets.words import has, implied_name, is_word, pattern
 
@@ -130,7 +131,7 @@ def _with_weekdays_dated(frame: Frame, weekdays: Series, context: Context, langu
     cells: list[Raw] = []
     for day, weekday in zip(dates.values, weekdays.cells, strict=True):
         wanted = next(number for name, number in WEEKDAYS.items() if name in text_of(weekday).lower())
-        start = date.fromisoformat(day[:10]) - timedelta(6 * ending) if day else None
+        start = date.fromisoformat(day[:10]) - timedelta(6 if ending else 0) if day else None
         cells.append(start and start + timedelta((wanted - start.weekday()) % 7))
     dated = Series([implied_name("date", language)], cells, dates=True)
     return replace(frame, columns=[dated if s is weekdays else s for s in frame.columns if s is not weeks])

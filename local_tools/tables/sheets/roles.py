@@ -5,25 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, permutations
-from statistics import fmean, pstdev
 from typing import TypeVar
 
-from local_tools.language.glossary import glossary
-from local_tools.language.units import unit_of
 from local_tools.tables.sheets.words import (
     dimension_in,
     ends_with,
     finder,
     has,
-    is_never_summed,
     is_word,
+    last_end,
     pattern,
     plain,
 )
 
 Key = TypeVar("Key")
-_SUMMED_DIMENSIONS = {"time", "mass", "energy", "volume", "count", "money", "area", "length"}
-_FINE_UNITS = {"mm", "μm", "cm", "in", "g", "ms"}  # which measure one piece
+LEAST_SERIAL = 50
 _PERSONAL_NUMBER = re.compile(r"1[3-9]\d{9}|\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]|\d{3}-\d\d-\d{4}|\+\d[\d -]{9,16}")
 
 
@@ -35,11 +31,13 @@ def is_identifier(name: str, numbers: Sequence[float]) -> bool:
         return len(set(numbers)) == len(numbers)
     if is_word("row_number", name) or re.match(r"no\.? (?!of)", plain(name)):
         return True
+    if _are_serial(numbers) and not has("summed", name):
+        return True
     if has("counting", name) or not ends_with("identifier", name) or dimension_in(name):
         return False
     if pattern("per").search(name) and has("summed", name):
         return False
-    if ends_with("countable", name) or re.search(r"[^su]s$", plain(name)):
+    if ends_with("countable", name) or pattern("plural").search(plain(name)):
         singular = not plain(name).endswith("s")
         return singular and min(numbers) > 0 and not any(has(kind, name) for kind in ("summed", "measure"))
     if ends_with("few", name):  # "Night shift" heads an output
@@ -48,40 +46,10 @@ def is_identifier(name: str, numbers: Sequence[float]) -> bool:
     return not counted or len(set(numbers)) == len(numbers) > 3
 
 
-def is_additive(name: str, heading: str, unit: str | None, numbers: Sequence[float]) -> bool:
-    known = unit_of(unit) if unit else None
-    if known and known.dimension in ("count", "mass", "volume"):  # a yield in kilograms is an amount
-        name, heading = (finder("yield").sub("", text) for text in (name, heading))
-    if (unit and (unit == "%" or pattern("per").search(unit))) or is_never_summed(name):
-        return False
-    if unit and is_word("gauge_unit", unit):
-        return False
-    if set(numbers) <= {0, 1}:
-        return True
-    if not unit and all(number == int(number) and 1900 < number < 2100 for number in numbers):
-        return False  # years
-    for text in (name, heading):
-        energy = known is not None and known.dimension == "energy"  # "Peak kWh"
-        if (_last("reading", text) > _last("summed", text) and not energy) or is_never_summed(text):
-            return False
-        if has("summed", text):
-            return True
-    if _is_counter(numbers):
-        return False
-    if unit and is_word("bulk_unit", unit):
-        return True
-    if known:
-        return known.dimension in _SUMMED_DIMENSIONS and known.symbol not in _FINE_UNITS
-    # Measurements cluster around a value; amounts vary widely or are whole.
-    whole = all(number == int(number) for number in numbers)
-    if any("reading" in glossary().broader(concept) for concept in glossary().concepts(name)):
-        return whole and pstdev(numbers) > abs(fmean(numbers)) * 0.25  # "Strokes" may be a length or a count
-    return whole or len(numbers) < 3 or pstdev(numbers) > abs(fmean(numbers)) * 0.15
-
-
-def _is_counter(numbers: Sequence[float]) -> bool:
-    """A meter that only ever goes up."""
-    return len(set(numbers)) >= 10 and list(numbers) == sorted(numbers)
+def _are_serial(numbers: Sequence[float]) -> bool:
+    """From 1 in even steps, as a sample of consecutive numbers is."""
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    return len(numbers) >= LEAST_SERIAL and numbers[0] == 1 and len(steps) == 1 and steps != {0}
 
 
 def is_running_total(values: Sequence[object], others: Sequence[Sequence[object]]) -> bool:
@@ -99,12 +67,8 @@ def is_running_total(values: Sequence[object], others: Sequence[Sequence[object]
 
 def is_level(name: str, heading: str) -> bool:
     """A stock or a balance, as against what was put into it or taken out."""
-    flow = max(_last(kind, name) for kind in ("subjects.inward", "subjects.outward", "flow"))
-    return _last("level", name) > flow or (flow < 0 and has("level", heading))
-
-
-def _last(kind: str, text: str) -> int:
-    return max((found.end() for found in finder(kind).finditer(plain(text))), default=-1)
+    flow = max(last_end(kind, name) for kind in ("subjects.inward", "subjects.outward", "flow"))
+    return last_end("level", name) > flow or (flow < 0 and has("level", heading))
 
 
 def is_private(name: str, sample: Sequence[object]) -> bool:

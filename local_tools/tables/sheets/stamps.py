@@ -117,7 +117,7 @@ def _split_clock(text: str) -> tuple[str, str]:
         return text, ""
     hour, minute, second, half = int(found[2]), found[3], found[4] or "00", found[1] or found[5]
     if half:
-        hour = hour % 12 + 12 * bool(pattern("afternoon").fullmatch(half))
+        hour = hour % 12 + (12 if pattern("afternoon").fullmatch(half) else 0)
     if hour > 24 or minute > "59" or second > "59":
         return text, ""
     return text[: found.start()].rstrip(" t,"), f"{hour % 24:02}:{minute}:{second}"

@@ -120,7 +120,7 @@ def _html_page(page: etree._Element) -> Grid:
     for element in page.iter("table", "tr", "caption", "h1", "h2", "h3", "p"):
         if element.tag == "table":
             canvas.taken_until.clear()
-            canvas.rows += [[]] * bool(canvas.rows)
+            canvas.rows += [[]] if canvas.rows else []
         elif element.tag == "tr" and element.find(".//table") is None:
             canvas.rows.append([])
             for cell in element.iterchildren("td", "th"):

@@ -43,7 +43,8 @@ class Totals:
         outline, filled = self.outline, places(shape)
         unlabelled = bool(outline.labels) and filled.isdisjoint(outline.labels)
         sparse = bool(self._labels.intersection(outline.leading) - filled) and outline.seen[shape] <= MOST_SUMMED
-        return bool(self._marks(shape) or self._misplaced(shape) or (outline.measures and (unlabelled or sparse)))
+        only_figures = bool(outline.measures) and (unlabelled or sparse)
+        return bool(self._marks(shape) or self._misplaced(shape)) or only_figures
 
     def runs_on(self, row: int) -> bool:
         """Whether the total just above has a row for each measure, and its word stands for this one too."""
@@ -82,7 +83,9 @@ class Totals:
                 and self._is_unique(row, min(marks))
             ):
                 return True
-            return bool(lacking or misplaced) or (alone and ((closing and exact) or self._sums_above(row) > 0))
+            if lacking or misplaced:
+                return True
+            return alone and ((closing and exact) or self._sums_above(row) > 0)
         if misplaced:
             text = outline.area.text(row, min(misplaced))
             named = bool(dimension_in(text)) or has("limit", text) or text.startswith("*")
@@ -176,6 +179,7 @@ class Totals:
                 if abs(written) <= largest:
                     continue
                 sums = [total for total, _ in self._sums(row, at)]
-                sums += [sum(outline.number(other, at) for other in alike)] * bool(alike)
+                if alike:
+                    sums.append(sum(outline.number(other, at) for other in alike))
                 if sums and not any(math.isclose(total, written, rel_tol=1e-4, abs_tol=0.51) for total in sums):
                     yield row, name, written, sums[-1]

@@ -23,13 +23,14 @@ from local_tools.tables.sheets.cells import (
     kind_of,
     text_of,
 )
-from local_tools.tables.sheets.context import Context, measure_in
+from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.frame import SAMPLE, Frame, Series
 from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import header_of, split_unit
 from local_tools.tables.sheets.roles import is_identifier
 from local_tools.tables.sheets.stamps import stamp_of
+from local_tools.tables.sheets.titles import measure_in
 from local_tools.tables.sheets.words import dimension_in, ends_with, has, implied_name, is_never_summed, is_word, plain
 
 Levels = tuple[Raw, ...]
@@ -45,11 +46,12 @@ def unpivoted(
         measure = tuple(level for level in slot.rest if not _names_axis(text_of(level), names))
         groups.setdefault(tuple(slot.at[axis] for axis in axes), {}).setdefault(measure, slot.series)
     ahead = _cut_periods_ahead(groups) if axes == ["date"] else []
+    is_empty = _is_idle if any(slot.series.mostly(NUMBERS) for slot in across) else is_blank
     cells = [
         (place, row)
         for place, group in groups.items()
         for row in range(len(frame.rows))
-        if any(not is_blank(series.cells[row]) for series in group.values())
+        if any(not is_empty(series.cells[row]) for series in group.values())
     ]
     rows = [row for _, row in cells]
     beside, amounts = _beside(frame, across, dated="date" in axes or "weekday" in axes)
@@ -69,6 +71,11 @@ def unpivoted(
     long = replace(frame, columns=columns, ahead=ahead, rows=[frame.rows[row] for row in rows])
     labels = [series for series in beside if not series.mostly(NUMBERS) or _is_key(series)]
     return [long, Frame(labels + amounts, frame.rows)] if amounts and labels else [long]
+
+
+def _is_idle(cell: Raw) -> bool:
+    """Among figures, a day marked "Holiday" has no record."""
+    return is_blank(cell) or (isinstance(cell, str) and is_word("idle", cell))
 
 
 def _cut_periods_ahead(groups: dict[Levels, dict[Levels, Series]]) -> list[str]:
@@ -179,11 +186,14 @@ def _value_header(
     unit, written = context.unit, text_of(levels[0]).strip("()（）") if len(levels) == 1 else ""
     if is_unit(written) and not has("statistic", written):
         unit, levels = written, [] if only else [written]
-    if not levels:
+    from_title = not levels
+    if from_title:
         levels = [subjects[0] if subjects else implied_name("value", language)]
     elif subjects and is_word("side", written):
         levels = [subjects[0], *levels]
     header = header_of(levels)
-    if unit and not header.unit and not has("percent", header.name):
+    # The "meters" of a file named "Steam meters" is no unit where the title gives one.
+    needs_unit = not header.unit or (from_title and header.name == header.written)
+    if unit and needs_unit and not has("percent", header.name):
         levels = [*levels[:-1], f"{text_of(levels[-1])} ({unit})"]
     return levels, tuple(name for name in subjects if only and name != header.name)

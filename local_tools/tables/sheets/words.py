@@ -58,6 +58,11 @@ def ends_with(kind: str, text: str) -> bool:
     return any(found.end() == len(bare) for found in finder(kind).finditer(bare))
 
 
+def last_end(kind: str, text: str) -> int:
+    """Where the text's last word of this kind ends, or -1."""
+    return max((found.end() for found in finder(kind).finditer(plain(text))), default=-1)
+
+
 def dimension_in(text: str) -> tuple[str, re.Match[str]] | None:
     """The line, machine, shift or the like that a text names just one of."""
     for dimension in WORDS["dimensions"]:
@@ -71,13 +76,18 @@ def dimension_headed(header: str) -> str | None:
     return next((name for name in WORDS["dimensions"] if has(f"dimensions.{name}.headers", header)), None)
 
 
+def is_about_time(text: str) -> bool:
+    """Whether "min" beside it means minutes."""
+    return has("duration", text) or has("time_lost", text)
+
+
 def is_never_summed(name: str) -> bool:
     """A rate, a price, a limit or the like. "Mins" are minutes, and so is "min" beside a word for a duration."""
     name = _INITIALS.sub(lambda found: "" if glossary().concepts(found[0]) else found[0], name)
     text = pattern("each_period").sub("", plain(name))
-    if has("duration", text) or "mins" in text:
+    if is_about_time(text) or "mins" in text:
         text = pattern("minutes").sub("", text)
-    return has("never_summed", text) or is_word("fixed", name) or bool(pattern("per_unit").search(name))
+    return has("never_summed", text) or is_word("fixed", name) or bool(pattern("per_unit").search(fold(name)))
 
 
 def is_weekday(text: str) -> bool:

@@ -18,7 +18,8 @@ from local_tools.tables.sheets.dates import read_dates
 from local_tools.tables.sheets.orders import settled
 from local_tools.tables.sheets.parts import UNSETTLED, PartColumn, Value
 from local_tools.tables.sheets.stamps import clock_of
-from local_tools.tables.sheets.words import is_word, plain
+from local_tools.tables.sheets.titles import without_notes
+from local_tools.tables.sheets.words import is_word, pattern, plain
 from local_tools.tables.store import facets
 from local_tools.tables.store.corrections import Change
 from local_tools.tables.store.grouping import Group
@@ -48,7 +49,7 @@ class Assembly:
         own = changes.get("", Change())
         subjects = [title for member in self.members for title in member.part.subjects]
         titles = [*(own.aliases or ()), *subjects, *(title for member in self.members for title in member.part.titles)]
-        self.titles = tuple(dict.fromkeys(titles))[:MOST_TITLES]
+        self.titles = tuple(dict.fromkeys(pattern("rule").sub("", title) or title for title in titles))[:MOST_TITLES]
         self._draft()
         rows = sum(member.part.rows for member in self.members)
         self.date = record_date(list(self.columns.values()), self.titles, rows) or facets.add_period(self.members)
@@ -204,7 +205,7 @@ class Assembly:
         return tuple(dict.fromkeys(TableFile(stored.file, stored.file_name, stored.path) for stored in giving))
 
     def _name(self) -> str:
-        times = Counter(subject for member in self.members for subject in member.part.subjects)
+        times = Counter(without_notes(subject) for member in self.members for subject in member.part.subjects)
         first = self.members[0]
         return next((name for name, _ in times.most_common(1)), None) or next(
             iter(first.part.titles), first.stored.file_name

@@ -33,7 +33,7 @@ def add_period(members: list[Member]) -> str | None:
     key = _free(key_for(name), members)
     for member, period in periods.items():
         day, doubted = period.start, period.order == "either"
-        member.constants[key] = UNSETTLED * doubted + day
+        member.constants[key] = UNSETTLED + day if doubted else day
         member.columns[key] = PartColumn(
             name=name,
             role=Role.DATE,
@@ -127,14 +127,14 @@ def _differences(texts: list[str], whole: bool) -> tuple[str, dict[str, str]]:
     cores = ["".join(one[start : len(one) - end]) for one in tokens]
     numbered = all(len(core.strip(_EDGES)) <= 2 or core.isdigit() for core in cores) and "".join(cores).isascii()
     lead = re.search(r"[A-Za-z]+[ #_-]*$", before) if numbered else None
-    tail = re.match(rf"[号#]?.{{0,{2 * numbered}}}?(?:{finder('place').pattern})", after, re.IGNORECASE)
+    gap = 2 if numbered else 0
+    tail = re.match(rf"[号#]?.{{0,{gap}}}?(?:{finder('place').pattern})", after, re.IGNORECASE)
     word = (lead[0] if lead else tail[0] if tail else "").strip(_EDGES + "号#")
     word = word if len(word) > 2 or not word.isascii() else ""
     if whole:
         shared = Counter(found[0] for text in texts if (found := finder("place").search(text[1:])))
-        return word or next((place for place, times in shared.items() if times == len(texts) and len(place) > 1), ""), {
-            t: t for t in texts
-        }
+        places = (place for place, times in shared.items() if times == len(texts) and len(place) > 1)
+        return word or next(places, ""), {text: text for text in texts}
     spelt = [
         f"{lead[0] if lead else ''}{core}{tail[0] if tail else ''}".strip(_EDGES) if core.strip(_EDGES) else ""
         for core in cores

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from local_tools.language.glossary import glossary
 from local_tools.tables.catalogue import Table
-from local_tools.tables.sheets.context import SEPARATORS, subject_of, trimmed
+from local_tools.tables.sheets.titles import SEPARATORS, subject_of, trimmed
 from local_tools.tables.sheets.words import finder
 from local_tools.tables.store.members import Stored
 

@@ -12,7 +12,8 @@ from local_tools.language.glossary import glossary
 from local_tools.language.units import convertible, unit_of
 from local_tools.tables.catalogue import Role
 from local_tools.tables.sheets.parts import PartColumn
-from local_tools.tables.sheets.words import WORDS, has, plain
+from local_tools.tables.sheets.titles import subject_of
+from local_tools.tables.sheets.words import WORDS, has, pattern, plain
 from local_tools.tables.store.members import Member, Stored
 
 
@@ -24,12 +25,8 @@ class Group:
     @property
     def key(self) -> str:
         first = self.members[0]
-        return (
-            "t_"
-            + digest(
-                sorted(first.stored.keys), [column.unit for _, column in sorted(first.columns.items())], self.kind
-            )[:10]
-        )
+        units = [column.unit for _, column in sorted(first.columns.items())]
+        return "t_" + digest(sorted(first.stored.keys), units, self.kind)[:10]
 
 
 def digest(*things: object) -> str:
@@ -57,7 +54,11 @@ def groups_of(parts: Iterable[Stored]) -> list[Group]:
 
 def _is_summary(member: Member) -> bool:
     """A sheet named "Summary" sums up its neighbours. A workbook of such reports, a month to each, does not."""
-    return has("summary", member.part.sheet) and not (member.part.period and any(map(str.isdigit, member.part.sheet)))
+    sheet = member.part.sheet
+    sums_up = has("summary", sheet) or bool(pattern("every").fullmatch(subject_of(sheet)))
+    is_for_one_period = member.part.period is not None and any(map(str.isdigit, sheet))
+    is_for_one_thing = any(list(column.spellings) == [sheet] for column in member.part.columns)  # "Total Care"
+    return sums_up and not is_for_one_period and not is_for_one_thing
 
 
 def _joins(member: Member, first: Member) -> bool:
@@ -123,7 +124,7 @@ def _by_scope(group: Group) -> list[Group]:
     """Among sheets for each month or each line, one that is for none of them may well cover them all."""
     members = group.members
     undated = not any(column.role is Role.DATE for column in members[0].columns.values())
-    scopes = [{*member.constants, *["period"] * (undated and member.part.period is not None)} for member in members]
+    scopes = [{*member.constants, *(["period"] if undated and member.part.period else [])} for member in members]
     usual = {scope for scope, times in Counter(chain(*scopes)).items() if times > 1}
     vague = [member for member, scope in zip(members, scopes, strict=True) if usual - scope - member.columns.keys()]
     named = [member for member in members if member not in vague]

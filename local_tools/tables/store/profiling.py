@@ -8,8 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from local_tools.tables.catalogue import MOST_LISTED_VALUES, Column, Role
+from local_tools.tables.sheets.cells import is_unit
 from local_tools.tables.sheets.roles import find_ratio, is_level
-from local_tools.tables.sheets.words import ends_with, has, is_word
+from local_tools.tables.sheets.summing import is_gauge
+from local_tools.tables.sheets.words import ends_with, has, is_word, pattern
 
 SAMPLE = 300
 MOST_COUNTED = 20_000
@@ -51,22 +53,37 @@ def related(columns: Sequence[Column], samples: Mapping[str, Sequence[Any]]) -> 
     """The columns with how they depend on each other. `samples` holds the same rows of each."""
     numbers = [column for column in columns if column.role is Role.NUMBER and not column.withheld]
     summed = {column.key: samples[column.key] for column in numbers if column.additive}
-    units = next((c for c in columns if c.role is Role.LABEL and is_word("unit", c.name) and c.filled), None)
+    units = next(filter(_gives_units, columns), None)
     changed = {}
     for column in numbers:
         facts: dict[str, Any] = {"level": column.additive and is_level(column.name, column.heading)}
         if not column.additive:
             facts["ratio_of"] = find_ratio(samples[column.key], summed)
-        if units and not column.unit and not has("money", column.name) and _is_amount(column, len(numbers)):
+        if units and not column.unit and not has("money", column.name) and _takes_row_unit(column, numbers):
             same = units.distinct == 1 and units.filled >= column.filled
             facts |= {"unit": str(units.values[0])} if same else {"unit_column": units.key}
+            if units.values and all(is_gauge(str(unit)) for unit in units.values):
+                facts["additive"] = False
         changed[column.key] = replace(column, **facts)
     return tuple(changed.get(column.key, column) for column in columns)
 
 
-def _is_amount(column: Column, numbers: int) -> bool:
+def _gives_units(column: Column) -> bool:
+    """A column headed "Unit" may as well name a kiln or a department."""
+    if column.role is not Role.LABEL or not column.filled or not is_word("unit", column.name):
+        return False
+    written = [str(value) for value in column.values]
+    lettered = set(written) <= set("ABCD")
+    units = [text for text in written if is_unit(text) or is_gauge(text) or pattern("unit_word").fullmatch(text)]
+    return not lettered and len(units) * 2 > len(written)
+
+
+def _takes_row_unit(column: Column, numbers: Sequence[Column]) -> bool:
+    """Whether the unit that a row gives is this column's."""
     stock = has("level", column.name) or is_word("stock_limit", column.name)
-    return numbers == 1 or stock or (column.additive and not has("duration", column.name))
+    is_result = not any(other.additive for other in numbers) and any(has("bound", other.name) for other in numbers)
+    is_amount = column.additive and not has("duration", column.name)
+    return len(numbers) == 1 or stock or is_result or is_amount
 
 
 def record_date(columns: Sequence[Column], titles: Sequence[str], rows: int) -> str | None:

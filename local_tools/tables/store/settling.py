@@ -142,7 +142,7 @@ class _Builder:
         recipe = digest(
             VERSION, [part.id for part in stored], saved, sorted(spelling.items()), headers, group.kind, self.firm
         )
-        key = own_key + "_s" * restricted
+        key = f"{own_key}_s" if restricted else own_key
         while self.made.setdefault(key, recipe) != recipe:
             key += "x"
         if self.recipes.get(key) == recipe:

@@ -51,3 +51,30 @@ def test_a_total_of_one_measure_is_checked_against_that_measure(plant):
     assert not plant.said("doubt")
     plant.add("Use 2026.xlsx", f"Area|Utility|Jan|Feb\n{rows.replace('300', '390')}")
     assert "390" in plant.said("doubt")
+
+
+@pytest.mark.parametrize(
+    ("titles", "name"),
+    [
+        ("Quorvane Eggs Ltd - Hilltop Site\nCandling Sheet", "Candling"),
+        ("Report: Daily Grading\nPlant 02 - Hilltop", "Daily Grading"),
+        ("CANDLING BENCH - SPRING FLOCK", "CANDLING BENCH"),
+        ("Shell checks (hourly, limit 4 max)", "Shell checks"),
+        ("岚屿电器 照蛋记录", "照蛋记录"),
+        ("小袋包装 生产日报", "小袋包装 生产日报"),
+        ("Cracks are counted in seconds. b/s = blood spot", "candling"),
+    ],
+)
+def test_a_name_is_the_title_s_subject(plant, titles, name):
+    plant.add("candling.xlsx", f"{titles}\nDate|Qty\n2026-06-01|5\n2026-06-02|7")
+    assert plant.table.name == name
+    assert not any(word in title for title in plant.table.titles for word in ("Eggs", "岚屿", "limit"))
+
+
+@pytest.mark.parametrize(("sheet", "tables"), [("All Weather", 1), ("Total Care", 1), ("All Products", 2)])
+def test_a_product_s_own_sheet_is_no_summary(plant, sheet, tables):
+    def log(product, first):
+        return f"Date|Product|Qty\n2026-06-01|{product}|{first}\n2026-06-02|{product}|7"
+
+    plant.add("Output.xlsx", {"Gloss": log("Gloss", 5), sheet: log(sheet if tables == 1 else "Any", 9)})
+    assert len(plant.tables) == tables

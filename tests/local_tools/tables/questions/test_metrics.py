@@ -1,0 +1,73 @@
+"""Which figures a table's columns give, and which they do not."""
+
+import pytest
+
+from local_tools.tables.linking.attribute import attribute_of
+from local_tools.tables.linking.metrics import Metrics
+from local_tools.tables.linking.names import name_of, with_broader
+from local_tools.tables.query import plan as p
+
+DAYS = ("2026-06-01", "2026-06-02")
+
+
+def value_of(expression, row):
+    match expression:
+        case p.Field():
+            return row[expression.column]
+        case p.Constant():
+            return expression.value
+        case p.Arithmetic(left, sign, right):
+            left, right = value_of(left, row), value_of(right, row)
+            return {"+": left + right, "-": left - right, "*": left * right, "/": left / (right or 1)}[sign]
+    return sum(value_of(cell, row) for cell in p.walk(expression, p.Field))
+
+
+def offered(plant, title, header, cells, concepts):
+    """On a log of two like rows, the value of each metric that has just that name, the likeliest first."""
+    plant.add(f"{title}.xlsx", "\n".join([f"Date|{header}", *(f"{day}|{cells}" for day in DAYS)]))
+    table = plant.table
+    row = dict(zip((column.key for column in table.columns), plant.rows()[0], strict=True))
+    columns = [attribute_of(table, column, joined=False) for column in table.columns]
+    metrics = Metrics(columns, with_broader(name_of(title).atoms), lambda of: [value_of(c.row, row) for c in of])
+    atoms = frozenset(concepts.split())
+    named = [m for m in metrics.all() if any(atoms <= name.atoms and name.unsaid(atoms) < 0.1 for name in m.names)]
+    return [value_of(metric.row, row) for metric in sorted(named, key=lambda metric: metric.cost)]
+
+
+TWO_UNITS = "Trays|<|Units|<\n^|Plan|Packed|Filled|Rejected", "100|90|1200|60"
+
+
+@pytest.mark.parametrize(
+    ("title", "header", "cells", "concepts", "values"),
+    [
+        ("生产台账", "投料量(kg)|成品量(kg)", "200|190", "recovery", [0.95]),
+        ("生产台账", "投料量(kg)|成品量(kg)", "200|190", "good rate", []),
+        ("生产台账", "投入数|产出数", "200|190", "good rate", [0.95]),
+        ("来料检验", "来料数|抽样数|不良数", "900|50|5", "good rate", [0.9]),
+        ("来料检验", "来料数|抽样数|不良数", "900|50|5", "output", []),
+        ("Shift returns", *TWO_UNITS, "attainment", [0.9]),
+        ("Shift returns", *TWO_UNITS, "output", [90, 1200]),
+        ("Shift returns", *TWO_UNITS, "good rate", [0.95]),
+        ("Production", "Produced|Scrap", "100|5", "good", [95]),
+        ("生产日报", "产量|一等品|二等品|报废", "100|80|15|5", "good", []),
+        ("Blowing", "Gobs|Rejects|Ware", "100|8|92", "good rate", [0.92]),
+        ("产量日报", "产量(件)|芯片(片)|<\n^|^|投入|报废", "100|400|8", "scrap rate", [0.02]),
+        ("Production", "Output (m)|Resin (kg)|<\n^|^|Used|Scrap", "900|200|10", "scrap rate", [0.05]),
+        ("生产日报", "产量|不良数|出勤人数", "900|9|30", "attendance person quantity rate", []),
+        ("考勤", "应到|实到", "40|38", "attendance rate", [0.95]),
+        ("考勤", "应到|实到", "40|38", "output", []),
+        ("Moulding changeovers", "Purge (kg)", "8", "output", []),
+        ("Plating log", "Net Wt (kg)", "8", "output", [8]),
+        ("Production", "Output (t)|Run time (min)", "90|180", "jph", [30]),
+        ("Production", "Output (t)|Steam used (kg)", "90|180", "specific_usage", [2]),
+        ("Despatch", "Qty (t)|Price (£/kg)", "2|3", "money", [6000]),
+        ("Despatch", "Qty (pallets)|Price (£/kg)", "2|3", "money", []),
+        ("Despatch", "Qty (pcs)|Unit weight (kg)", "20|3", "weight", [60]),
+        ("Despatch", "Qty (cases)|Unit weight (kg)", "20|3", "weight", []),
+        ("Stores", "On hand (t)|Price (£/kg)", "2|3", "stock money", [6000]),
+        ("Stores", "On hand (pallets)|Price (£/kg)", "2|3", "stock money", []),
+        ("Stores", "On hand (t)|Min (kg)", "2|2500", "restock", [0.5]),
+    ],
+)
+def test_a_metric_is_offered_only_on_evidence(plant, title, header, cells, concepts, values):
+    assert offered(plant, title, header, cells, concepts) == pytest.approx(values)

@@ -1,0 +1,112 @@
+"""What a column is, and whether it may be summed, by its header and by its neighbours."""
+
+import random
+
+import pytest
+
+from tests.local_tools.tables.drawing import rows_of
+
+ROWS = 60
+
+
+def figures(low, high, digits=None, seed=1):
+    draw = random.Random(seed)
+    return [round(draw.uniform(low, high), digits) for _ in range(ROWS)]
+
+
+def headers(plant, drawn, *columns, name="Book.xlsx"):
+    """Of a daily log with these lines above its columns of figures."""
+    days = [f"2026-{5 + at // 30:02}-{1 + at % 30:02}" for at in range(ROWS)]
+    plant.add(name, rows_of(drawn) + [list(row) for row in zip(days, *columns, strict=True)])
+    return plant.drawn()[0].split("|")[1:]
+
+
+@pytest.mark.parametrize(
+    ("header", "read"),
+    [
+        ("Down Min", "+Down [Min]"),
+        ("Min Late", "+Min Late [Min]"),
+        ("IDLE_MINS", "+IDLE [MINS]"),
+        ("Min Hours", "~Min Hours [Hours]"),
+        ("喷涂面积㎡", "+喷涂面积 [㎡]"),
+        ("镀层μm", "~镀层 [μm]"),
+        ("附着/(N/mm)", "~附着 [N/mm]"),
+        ("酵母(万/mL)", "~酵母 [万/mL]"),
+        ("Insulation (MΩ·km)", "~Insulation [MΩ·km]"),
+        ("Batch (kg, net)", "+Batch (net) [kg]"),
+        ("工价元/件", "~工价 [元/件]"),
+        ("Freq (days)", "~Freq [days]"),
+        ("Jars/Carton", "~Jars/Carton"),
+        ("Coating (mils)", "~Coating [mils]"),
+        ("Porosity", "~Porosity"),
+        ("发货功率(MW)", "+发货功率 [MW]"),
+        ("装机功率(MW)", "~装机功率 [MW]"),
+        ("厚度不良", "+厚度不良"),
+        ("Film used (l/m)", "+Film used [l/m]"),
+    ],
+)
+def test_a_header_alone(plant, header, read):
+    assert headers(plant, f"Date|{header}", figures(5, 90)) == [read]
+
+
+def test_money_under_a_word_for_things_is_no_code(plant):
+    assert headers(plant, "Date|Parts $", [f"${n}.00" for n in figures(5, 900)]) == ["+Parts [$]"]
+
+
+def test_numbered_places_are_labels_and_small_counts_are_not(plant):
+    evenly = [at % 5 + 1 for at in range(ROWS)]
+    read = headers(plant, "Date|Shed|Rejects|Qty", evenly, evenly, figures(500, 900))
+    assert read == ["Shed", "+Rejects", "+Qty"]
+
+
+def test_a_running_number_is_a_label(plant):
+    assert headers(plant, "Date|锅次|产量", range(1, ROWS + 1), figures(5, 90)) == ["锅次", "+产量"]
+
+
+def test_a_figure_beside_its_limit_is_a_measurement(plant):
+    read = headers(plant, "Date|Qty|Cure Spec|Actual", figures(5, 90), [40] * ROWS, figures(30, 60))
+    assert read == ["+Qty", "~Cure Spec", "~Actual"]
+
+
+@pytest.mark.parametrize(
+    ("third", "read"), [("Onset (min)", "~Onset [min]"), ("Run (min)", "+Run [min]"), ("Iced", "+Iced")]
+)
+def test_a_time_among_results_is_a_result_unless_it_names_work(plant, third, read):
+    assert headers(plant, f"Date|pH|Temp|{third}", figures(6, 8, 1), figures(20, 30, 1), figures(5, 90))[2] == read
+
+
+def test_parts_of_a_total_are_summed_whatever_they_are_called(plant):
+    parts = [figures(0, 9, seed=seed) for seed in range(3)]
+    read = headers(plant, "Date|Width|Gloss|Dents|Total rejects", *parts, map(sum, zip(*parts, strict=True)))
+    assert read == ["+Width", "+Gloss", "+Dents", "+Total rejects"]
+
+
+def test_kinds_of_reject_may_be_named_after_readings(plant):
+    read = headers(plant, "Date|Rejects|<|<\n^|Thickness|Colour|Avg", figures(0, 9), figures(0, 7), figures(1, 5))
+    assert read == ["+Thickness", "+Colour", "~Avg"]
+
+
+def test_garment_sizes_are_not_units(plant):
+    read = headers(plant, "Date|Cut (pcs)|<|<|<\n^|S|M|L|XL", *(figures(5, 90, seed=seed) for seed in range(4)))
+    assert read == ["+S [pcs]", "+M [pcs]", "+L [pcs]", "+XL [pcs]"]
+
+
+@pytest.mark.parametrize(("second", "read"), [("实际", ["+计划 [套]", "+实际 [套]"]), ("人数", ["+计划", "+人数"])])
+def test_a_title_s_unit_holds_for_amounts_of_one_kind(plant, second, read):
+    assert headers(plant, f"总装车间日报（单位：套）\n日期|计划|{second}", figures(50, 90), figures(5, 90)) == read
+
+
+def test_a_day_off_among_figures_is_no_record(plant):
+    plant.add("Output 2026.xlsx", "Line|1 Jun|2 Jun|3 Jun|4 Jun\nL1|50|Holiday|60|62\nL2|70|Holiday|80|85")
+    assert (plant.table.rows, plant.table.columns[-1].unread) == (6, 0)
+
+
+def test_a_control_character_is_no_part_of_a_label(plant):
+    plant.add("Stops.csv", b"Date,Line,Minutes\n2026-06-01,Line 1\x00,5\n2026-06-02,Line 1,7\n")
+    assert plant.table.columns[1].values == ("Line 1",)
+
+
+@pytest.mark.parametrize(("units", "by_row"), [(("kg", "drum"), True), (("Kiln A", "Kiln B"), False), ("AB", False)])
+def test_a_column_headed_unit_may_name_machines(plant, units, by_row):
+    plant.add("Book.xlsx", "Date|Unit|Qty\n2026-06-01|{}|5\n2026-06-02|{}|7".format(*units))
+    assert bool(plant.table.columns[2].unit_column) is by_row
