@@ -53,7 +53,7 @@ class AnswerBody(Box):
             self.add(note(text, "danger"))
         elif answer.status is not Status.ANSWERED:
             icon = symbol("question" if answer.status is Status.CLARIFY else "search", "caution", 32)
-            self.add(row(icon, Label(text, "answer"), grow=1))
+            self.add(row(icon, Label(text, "answer"), grow=1, pad=(0, 6)))
         else:
             crowded = answer.chart or len(answer.figure or "") > _LONGEST_LARGE_FIGURE
             if is_quotation(answer):

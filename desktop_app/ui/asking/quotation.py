@@ -31,7 +31,8 @@ def _paragraph(line: str, may_head: bool) -> QWidget:
         return note(line, "danger")
     if step := pattern("step").match(line):
         shown = _beside(Label(step[0].strip(), "step", wrap=False), line[step.end() :], 26)
-    elif may_head and not marked and len(line) <= _LONGEST_HEADING and not line.endswith(_SENTENCE_ENDS):
+        return column(shown, pad=(14, 8 if marked else 0), kind="marked" if marked else "")
+    if may_head and not marked and len(line) <= _LONGEST_HEADING and not line.endswith(_SENTENCE_ENDS):
         shown = Label(line, "heading")
     else:
         shown = Label(line, "answer")

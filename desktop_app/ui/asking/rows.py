@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import re
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +11,7 @@ from desktop_app.protocol import events, requests
 from desktop_app.ui.asking.summary import headline
 from desktop_app.ui.desk import Desk
 from desktop_app.ui.translations import tr
-from desktop_app.ui.widgets.boxes import Box, column
+from desktop_app.ui.widgets.boxes import Box, column, row
 from desktop_app.ui.widgets.controls import Label, note, shortened
 from desktop_app.ui.widgets.stage import Page
 from desktop_app.ui.widgets.table import Table
@@ -25,11 +26,22 @@ def extent(table: ResultTable) -> str:
 
 def _without_column_of(table: ResultTable, file: str) -> ResultTable:
     """A column that only repeats the page's title takes room from the figures."""
-    kept = [at for at in range(len(table.columns)) if not table.rows or any(row[at] != file for row in table.rows)]
+    kept = [at for at in range(len(table.columns)) if not table.rows or any(cells[at] != file for cells in table.rows)]
     columns, units, *rows = (
         tuple(cells[at] for at in kept if at < len(cells)) for cells in (table.columns, table.units, *table.rows)
     )
     return table.model_copy(update={"columns": columns, "units": units, "rows": tuple(rows)})
+
+
+def _measured(table: ResultTable, answer: events.Answered) -> list[int]:
+    """The columns of figures that the answer names."""
+    said = headline(answer)
+    named = (at for at, name in enumerate(table.columns) if len(name) > 1 and re.search(_whole(name), said))
+    return [at for at in named if any(isinstance(cells[at], int | float) for cells in table.rows)]
+
+
+def _whole(name: str) -> str:
+    return rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])"
 
 
 class TablePage(Page):
@@ -37,12 +49,13 @@ class TablePage(Page):
         super().__init__(title)
         self.body = self.add(Box(pad=(24, 16)), 1)
 
-    def show_table(self, table: ResultTable, about: QWidget | None = None, stressed: Collection[str] = ()) -> None:
+    def show_table(self, table: ResultTable, about: QWidget | None = None, stressed: Sequence[int] = ()) -> None:
         self.body.clear()
         self.bar.add(Label(extent(table), "muted", wrap=False))
         self.body.fill(about)
-        view = self.body.add(Table(self.accessibleName()).show_table(table), 1)
-        view.stressed = [at for at, name in enumerate(table.columns) if name in stressed]
+        view = Table(self.accessibleName()).show_table(table)
+        view.stressed = stressed
+        self.body.add(view if about else row(Box(), view, Box(), grow=1, gap=0), 1)
 
 
 class RowsPage(TablePage):
@@ -59,8 +72,8 @@ class RowsPage(TablePage):
                 Label(tr("It was worked out from these rows. Tap a heading to sort them."), "muted"),
                 gap=0,
             )
-            measures = [chip.label for chip in self._answer.chips if chip.kind == "measure"]
-            self.show_table(_without_column_of(reply.answer.table, self.accessibleName()), about, measures)
+            table = _without_column_of(reply.answer.table, self.accessibleName())
+            self.show_table(table, about, _measured(table, self._answer))
         else:
             self._show_failure(events.Failed(reason="refused", text=reply.answer.text))
 

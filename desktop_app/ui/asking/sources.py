@@ -27,7 +27,10 @@ def source_button(desk: Desk, source: Source, answer: events.Answered) -> QWidge
     if not (source.path or source.rows):  # such as the shift log, which the answer itself lists
         return row(Label(citation(source, 44), "small", wrap=False), pad=(4, 12))
     icon = "table" if source.rows else "page"
-    button = Button(citation(source, 44), partial(_open, desk, source, answer), "source", icon)
+    earlier = answer.sources[: answer.sources.index(source)]
+    again = source.page and earlier and (earlier[-1].file, earlier[-1].path) == (source.file, source.path)
+    text = tr("page {page}").format(page=source.page) if again else citation(source, 44)
+    button = Button(text, partial(_open, desk, source, answer), "source", icon)
     button.setAccessibleDescription(tr("Open the source"))
     return button
 

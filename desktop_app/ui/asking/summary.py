@@ -49,6 +49,6 @@ def headline(answer: Answered) -> str:
 
 
 def preview(answer: Answered, length: int) -> str:
-    """On one line, from the passage that answers if one is marked."""
+    """On one line, and from its start, so that no step is seen without its warning."""
     text = gist(answer) if answer.chart and answer.chart.kind == "bar" else headline(answer)
-    return shortened(text[text.find(MARK) + 1 :].replace(CELL_BREAK, " · ").replace("\n", " · "), length)
+    return shortened(text.replace(MARK, "").replace(CELL_BREAK, " · ").replace("\n", " · "), length)

@@ -1193,7 +1193,7 @@
     </message>
     <message>
         <source>Unpin</source>
-        <translation>取消固定</translation>
+        <translation>移出首页</translation>
     </message>
     <message>
         <source>Start over</source>

@@ -16,6 +16,7 @@ from local_tools.answer import Chart, Series
 Align = Qt.AlignmentFlag
 _MOST_LYING_BARS = 12
 _MOST_DOTS = 40
+_SHARE_OF_SCREEN = 0.25
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -50,7 +51,8 @@ class ChartView(QWidget):
         bars = len(chart.labels) * len(self._series)
         self._lying = chart.kind == "bar" and bars <= _MOST_LYING_BARS and not chart.limits
         self._head = 0 if self._lying and len(self._series) == 1 else self._line + px(4)
-        self.setFixedHeight(self._head + (bars * text_px(42 if bars <= 5 else 34) if self._lying else text_px(200)))
+        upright = max(text_px(200), round(self.screen().size().height() * _SHARE_OF_SCREEN))
+        self.setFixedHeight(self._head + (bars * text_px(42 if bars <= 5 else 34) if self._lying else upright))
         self.setAccessibleName(chart.title)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -92,7 +92,7 @@ class Table(QTableView):
         with QPainter(self.viewport()) as painter:
             if self._choose:
                 self._rule_rows(painter)
-            tint, foot = series_colour(1), self._row_height * self.rows.rowCount()
+            tint, foot = series_colour(0), self._row_height * self.rows.rowCount()
             tint.setAlphaF(0.16)
             for column in self.stressed:
                 painter.fillRect(self.columnViewportPosition(column), 0, self.columnWidth(column), foot, tint)
