@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -131,6 +131,10 @@ class Utterance:
         recogniser = self.recogniser
         opening = recogniser.start(hint) + recogniser.task(language)
         return score(self._tree(), opening, [recogniser.tokens(text) for text in texts], recogniser.end)
+
+    def unheard(self) -> Utterance:
+        """The same with its sound taken away, which scores a text by what Whisper expects of the language alone."""
+        return replace(self, sound=[np.zeros_like(each[:, :, :1]) for each in self.sound])
 
     def _tree(self) -> Tree:
         self.go_on()

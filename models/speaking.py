@@ -13,6 +13,7 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from models import speaking_espeak as espeak
 from models.resources import return_freed_pages
+from models.sessions import session_options
 
 _LOUDEST = 0.95 * 32767
 _PAUSE_SECONDS = 0.12
@@ -59,9 +60,6 @@ class Speaker:
     def _voice(self, language: str) -> PiperVoice:
         if language not in self._loaded:
             file, config = self._files[language]
-            options = onnxruntime.SessionOptions()
-            options.enable_cpu_mem_arena = False  # it would keep the longest sentence's memory for good
-            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-            session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
+            session = onnxruntime.InferenceSession(str(file), session_options(), providers=["CPUExecutionProvider"])
             self._loaded[language] = PiperVoice(session=session, config=config)
         return self._loaded[language]

@@ -10,7 +10,7 @@ from itertools import chain, product
 
 from desktop_app.voice.words import words
 from local_tools.language import units
-from local_tools.language.glossary import glossary
+from local_tools.language.glossary import glossary, key_of
 from local_tools.language.normalise import HAN, Language
 from local_tools.language.wordfiles import read_words
 from local_tools.tables.linking.grammar import Cue, Kind, cues
@@ -21,10 +21,12 @@ _LONGEST_NAME = 40
 _SMALL_WORDS = {"common": 3.0, "occasional": 4.5, "rare": 6.5}
 _COMMONEST, _NAME, _SHAPING, _FILLER, _GENERAL = 3.0, 3.0, 4.5, 5.0, 7.0
 # And what is added to that.
-_SYNONYM, _PART_OF_NAME = 0.7, 1.5
+_SYNONYM, _PART_OF_NAME, _CLIPPED = 0.7, 1.5, 2.0
 _INFLECTED, _LONE_LETTER, _LOWER_IN_LIST = 0.7, 1.5, 0.4
+_PROMINENT = _NAME + _LOWER_IN_LIST * math.log(200)  # the first two hundred names
 _BETWEEN_WORDS = re.compile(r"[^A-Za-z'\u4e00-\u9fff ]+")
 _NO_VOWELS = re.compile("[b-df-hj-np-tv-xz]{2,}")
+_START_OF_CODE = re.compile(r"[A-Z]{1,2}\d(?=-)")
 _NUMBERED = re.compile(r"(\D*?)[ -]?0?([1-9]\d?)(\D*)")
 
 Entry = tuple[str, float]
@@ -44,7 +46,7 @@ def word_costs(names: Sequence[str], language: Language) -> dict[str, float]:
 
 
 def fillers(language: Language) -> dict[str, float]:
-    """Words that the planner passes over. A repair keeps them but puts none in, or it could explain anything away."""
+    """Words that the planner passes over. A repair may only respell one, or it could explain anything away."""
     return dict(_ranked(_grammar(language)[Kind.FILLER, None], _FILLER))
 
 
@@ -55,8 +57,9 @@ def kind_of(name: str) -> str:
 
 def _belongs(word: str, language: Language) -> bool:
     """Initials are said in either language, and other words in their own."""
-    initials = len(word) > 1 and word.isupper()
-    return initials or (any(map(str.isalnum, word)) and bool(HAN.search(word)) == (language == "zh"))
+    return (word.isascii() and word.isupper()) or (
+        any(map(str.isalnum, word)) and bool(HAN.search(word)) == (language == "zh")
+    )
 
 
 def _ranked(listed: Iterable[str], cost: float) -> Iterator[Entry]:
@@ -95,9 +98,19 @@ def _own(names: Sequence[str], language: Language) -> Iterator[Entry]:
             yield (" " * name.isascii()).join(filter(None, numbered.groups())), cost
         for phrase in filter(None, map(str.strip, _BETWEEN_WORDS.split(name))):
             yield from _inflected(phrase, cost + _INFLECTED * (phrase != name), language)
-            parts = phrase.split() if phrase.isascii() else (term.text for term in glossary().terms(phrase))
-            for part in parts:
-                yield from _inflected(part, cost + _PART_OF_NAME, language) if len(part) > 1 else ()
+            for part in _parts(phrase, prominent=cost < _PROMINENT):
+                yield from _inflected(part, cost + _PART_OF_NAME, language) if len(part) > 1 or part.isupper() else ()
+        if start := _START_OF_CODE.match(name):
+            yield start[0], cost + _PART_OF_NAME
+
+
+def _parts(phrase: str, *, prominent: bool) -> list[str]:
+    """Its words. Chinese shows no gaps between them, and a name is often shortened at either end."""
+    if phrase.isascii():
+        return phrase.split()
+    cuts = ((run, at) for run in HAN.findall(phrase) if prominent for at in range(1, len(run)))
+    ends = (end for run, at in cuts for end in (run[:at], run[at:]))
+    return [*(term.text for term in glossary().terms(phrase)), *re.findall("[A-Za-z]+", phrase), *ends]
 
 
 def _as_said(name: str) -> str:
@@ -118,7 +131,17 @@ def _synonyms(names: Sequence[str], language: Language) -> Iterator[Entry]:
             listed = glossary().words("+".join(meaning), language)
             said = (word.upper() if _is_spelled_out(word, language) else word for word in listed)
             for word, cost in _ranked(said, max(costs[concept] for concept in meaning)):
-                yield from _inflected(word, cost, language, verbs=True)
+                yield from _inflected(word, cost + _CLIPPED * _is_clipped(word, listed), language, verbs=True)
+
+
+def _is_clipped(word: str, synonyms: Sequence[str]) -> bool:
+    """Headers are written with "supp" and "prod", which few people say."""
+    return (
+        word.isascii()
+        and synonyms[0].startswith(word)
+        and key_of(word) != key_of(synonyms[0])
+        and " " not in synonyms[0]
+    )
 
 
 def _is_spelled_out(word: str, language: Language) -> bool:

@@ -12,14 +12,15 @@ import numpy as np
 
 from desktop_app.voice.heard import LONGEST_SECONDS, Heard, no_question, too_long
 from desktop_app.voice.speech_span import TAIL_SECONDS, SpeechSpan
-from desktop_app.voice.words import trails_off
+from desktop_app.voice.words import ends_on
 from local_tools.language.normalise import Language
 from models.hearing import RATE, Samples, SpeechDetector
 
 Recognise = Callable[[Samples, threading.Event], Heard]
 
 # Seconds of silence after which the worker is taken to have finished.
-AFTER_A_SENTENCE, AFTER_A_HESITATION, AFTER_NOTHING = 0.7, 2.0, 8.0
+AFTER_A_SENTENCE, AFTER_NOTHING = 0.7, 8.0
+_AFTER_A_WORD = {"unfinished": 2.0, "stranded": 1.2}
 MOST_BYTES = 2 * RATE * LONGEST_SECONDS
 
 
@@ -135,4 +136,5 @@ class Listening:
         heard = result.result()
         if not heard.text:
             return AFTER_NOTHING
-        return AFTER_A_HESITATION if trails_off(heard.text, heard.language) else AFTER_A_SENTENCE
+        longer = (seconds for kind, seconds in _AFTER_A_WORD.items() if ends_on(kind, heard.text, heard.language))
+        return max(longer, default=AFTER_A_SENTENCE)

@@ -27,6 +27,7 @@ _WORD = {
 _SYLLABLE = re.compile(r"([zcs]h|[bpmfdtnlgkhjqxrzcs]|)([a-z]+)([1-5])")
 _NEAR, _RELATED, _UNLIKE, _OTHER_KIND = 1.5, 3.0, 4.5, 7.0
 _OTHER_TONE = 0.5
+_MOST_INITIALS = 4
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,24 @@ def sounds_of(text: str, language: Language) -> Sounds:
     return tuple(sound for word in pronounce(text, language) for sound in word.sounds)
 
 
-def resemblance(text: str, heard: str, language: Language) -> float:
+def ways_to_say(text: str, language: Language) -> list[Sounds]:
+    """English initials that make a word may be said as that word, or letter by letter."""
+    spelled = re.sub(rf"\b[A-Z]{{2,{_MOST_INITIALS}}}\b", lambda initials: " ".join(initials[0]), text)
+    return [
+        sounds
+        for sounds in dict.fromkeys(sounds_of(each, language) for each in dict.fromkeys((text, spelled)))
+        if sounds
+    ]
+
+
+def resemblance(ours: Sounds, theirs: Sounds, language: Language) -> float:
     """How alike two texts sound: 1 for homophones, and about 0 where every sound is unlike."""
-    ours, theirs = sounds_of(text, language), sounds_of(heard, language)
+    return 1 - gap(ours, theirs, language) / (_UNLIKE * max(len(theirs), 1))
+
+
+@lru_cache(maxsize=256)
+def gap(ours: Sounds, theirs: Sounds, language: Language) -> float:
+    """The cost of hearing `theirs` where `ours` was said."""
     gaps = [0.0, *accumulate(weight(sound, language) for sound in ours)]
     for other in theirs:
         above, extra = gaps, weight(other, language)
@@ -64,7 +80,7 @@ def resemblance(text: str, heard: str, language: Language) -> float:
         for at, sound in enumerate(ours):
             replaced = above[at] + distance(other, sound, language)
             gaps.append(min(replaced, above[at + 1] + extra, gaps[at] + weight(sound, language)))
-    return 1 - gaps[-1] / (_UNLIKE * max(len(theirs), 1))
+    return gaps[-1]
 
 
 @lru_cache(maxsize=32768)
@@ -99,12 +115,10 @@ def _unabridged(syllable: str) -> str:
 
 
 def _foreign(word: str) -> Sounds:
-    """Digits and Latin letters, as said within Mandarin."""
-    if word.isalpha():
-        letters = words("zh")["sounds"]["letters"]
-        said = "".join(letters.get(letter, "") for letter in word) if word.isupper() else ""
-    else:
-        said = "".join(HAN.findall(read_out(word, "zh", names=word)))
+    """Digits and Latin letters, as said within Mandarin. Whisper may write a few letters as a word."""
+    if word.isascii() and word.isalpha() and (word.isupper() or len(word) <= _MOST_INITIALS):
+        return tuple(sound for letter in word.upper() for sound in words("zh")["sounds"]["letters"][letter].split())
+    said = "".join(HAN.findall(read_out(word, "zh", names=word)))
     return _mandarin(said) if said else (word,)
 
 
@@ -137,6 +151,7 @@ def distance(heard: str, meant: str, language: Language) -> float:
     return initial + final * (one[2] != other[2]) + _OTHER_TONE * (one[3] != other[3])
 
 
+@lru_cache(maxsize=4096)
 def weight(sound: str, language: Language) -> float:
     """The cost of missing this sound, or of hearing it where there was none."""
     sounds = words(language)["sounds"]

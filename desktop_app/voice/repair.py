@@ -11,16 +11,16 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop_app.voice.pronouncing import Sounds, Word, distance, pronounce, sounds_of, weight
+from desktop_app.voice.pronouncing import Sounds, Word, distance, pronounce, ways_to_say, weight
 from desktop_app.voice.words import words
-from local_tools.language.glossary import glossary, pieces_of
+from local_tools.language.glossary import glossary, key_of, pieces_of
 from local_tools.language.normalise import Language
 from local_tools.language.wordfiles import any_of
 
@@ -30,6 +30,7 @@ _FAMILIAR, _NUMBER = 8.0, 3.0
 _RESPELLING = {"en": 1.5, "zh": 0.5}
 # A match may be this far off, for each of its sounds.
 _LOOSEST = {"en": 1.8, "zh": 5.0}
+_HOMOPHONE = 0.5
 _SLIP = 5.0  # for "line to", where the plant has a line 2
 _BRIEF = {"en": 2, "zh": 1}  # sounds
 _MATCHES_AT_EACH_SOUND = 24
@@ -67,25 +68,29 @@ class _Chain(NamedTuple):
 
 class Repairer:
     def __init__(self, costs: Mapping[str, float], language: Language, kept: Mapping[str, float] | None = None) -> None:
-        """`costs` gives each word or phrase, and how unusual it is. Words of `kept` are known, but never put in."""
+        """`costs` gives each word or phrase, and how unusual it is. Words of `kept` replace only homophones."""
         self._language = language
-        spoken = {text: sounds for text in costs if (sounds := sounds_of(text, language))}
-        self._texts = list(spoken)
+        every = {**(kept or {}), **costs}
+        spoken = [(text, sounds) for text in every for sounds in ways_to_say(text, language)]
+        self._texts = [text for text, _ in spoken]
         known = sorted([*costs.items(), *(kept or {}).items()], key=lambda entry: -entry[1])
         self._known = {letters_of(text): cost for text, cost in known}
         self._idle = self._known.keys() - set(map(letters_of, costs))
         misspelt = words(language)["misspelt"]
-        names = (text.rpartition(" ") for text in spoken)
+        names = (text.rpartition(" ") for text in costs)
         slips = [f"{name} {word}" for name, _, number in names for word in misspelt.get(number, ()) if name]
         self._slip = re.compile(rf"\b{any_of(slips)}\b" if slips else "(?!)", re.IGNORECASE)
-        self._costs = np.array([costs[text] for text in spoken], np.float32)
+        self._costs = np.array([every[text] for text in self._texts], np.float32)
         # One row of states for all words: each word's way in, followed by its sounds.
-        states = [sound for sounds in spoken.values() for sound in ("", *sounds)]
+        states = [sound for _, sounds in spoken for sound in ("", *sounds)]
         self._alphabet, self._states = np.unique(states, return_inverse=True)
-        lengths = np.array([len(sounds) for sounds in spoken.values()])
+        lengths = np.array([len(sounds) for _, sounds in spoken])
         self._last = np.cumsum(lengths + 1) - 1
         self._first = self._last - lengths
-        self._loosest = lengths * _LOOSEST[language]
+        self._loosest = lengths * np.array(
+            [_LOOSEST[language] if text in costs else _HOMOPHONE for text in self._texts]
+        )
+        self._passed_over = np.array([text in (kept or {}) for text in self._texts])
         self._brief = lengths <= _BRIEF[language]
         self._missed = self._over_alphabet(lambda sound: weight(sound, language))[self._states]
         self._distances = cache(lambda heard: self._over_alphabet(lambda sound: distance(heard, sound, language)))
@@ -168,16 +173,30 @@ class Repairer:
         totals, began = costs[self._last[reached]], starts[self._last[reached]]
         changes = np.maximum(totals - before[began], 0)
         close = np.flatnonzero(changes <= self._loosest[reached])
-        best = close[np.argsort((totals + self._costs[reached])[close], kind="stable")[:_MATCHES_AT_EACH_SOUND]]
-        respelled = changes[best] + _RESPELLING[self._language]
+        # Sounds that are bent into a word of no meaning count twice: they may have been the word that mattered.
+        hollow = changes * (self._passed_over[reached] & (changes > _HOMOPHONE))
+        own = self._costs[reached] + hollow + _RESPELLING[self._language]
+        brief = self._brief[reached] & (changes > _HOMOPHONE)
         return [
-            _Step(int(start), self._texts[word], float(self._costs[word]) + change, change, brief=self._brief[word])
-            for start, word, change in zip(began[best], reached[best], respelled.tolist(), strict=True)
+            _Step(
+                int(began[at]),
+                self._texts[reached[at]],
+                float(own[at] + changes[at]),
+                float(changes[at]) + _RESPELLING[self._language],
+                brief=bool(brief[at]),
+            )
+            for at in close[np.argsort((totals + own)[close], kind="stable")[:_MATCHES_AT_EACH_SOUND]].tolist()
         ]
 
 
 def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold())) or text
+
+
+@lru_cache(maxsize=4096)
+def gist_of(text: str) -> str:
+    """Texts that differ only in their endings and signs are one question."""
+    return "".join(f"{piece} " for piece in key_of(text.casefold())) or text
 
 
 def _cheapest(chains: list[list[_Chain]], steps: list[_Step], count: int) -> list[_Chain]:
@@ -188,7 +207,7 @@ def _cheapest(chains: list[list[_Chain]], steps: list[_Step], count: int) -> lis
     while waiting and len(best) < count:
         cost, at, rank = heapq.heappop(waiting)
         step, earlier = steps[at], chains[steps[at].start]
-        letters = earlier[rank].letters + letters_of(step.text)
+        letters = earlier[rank].letters + gist_of(step.text)
         if not (earlier[rank].steps and _is_patter(earlier[rank].steps[-1], step)):
             best.setdefault(letters, _Chain(cost, letters, (*earlier[rank].steps, step)))
         if rank + 1 < len(earlier):

@@ -14,14 +14,16 @@ if TYPE_CHECKING:
 _EDGES = ' .,!?;:。，！？、；：…"“”'
 _SHORTEST_REPEAT = 12  # bytes: four Chinese characters, or two or three English words
 _NO_SPEECH = 0.6
+_DIGIT_BY_DIGIT = re.compile(r"(?<![\w.-])(?:(?<=[A-Z] )0-\d|\d(?:-\d){3,})(?![\d.-])")
 
 
 def tidy(found: Transcripts, language: Language) -> dict[str, float]:
     """Each distinct transcript with its score, the likeliest first. Noise has none."""
-    if found.no_speech > _NO_SPEECH or _invented(_clean(found.texts[0]), language):
+    cleaned = [_clean(text) for text in found.texts]
+    if found.no_speech > _NO_SPEECH or _invented(cleaned[0], language):
         return {}
     texts: dict[str, tuple[str, float]] = {}
-    for text, score in zip(map(_clean, found.texts), found.scores, strict=True):
+    for text, score in zip(cleaned, found.scores, strict=True):
         if not _invented(text, language):
             texts.setdefault(re.sub(r"[,，、?？]", "", fold(text)), (text, score))
     return dict(texts.values())
@@ -30,6 +32,7 @@ def tidy(found: Transcripts, language: Language) -> dict[str, float]:
 def _clean(text: str) -> str:
     text = re.sub(r"\[[^]]*\]?|\([^)]*\)?|[*♪][^*♪]*[*♪]?", " ", text)  # a caption such as (engine revving)
     text = re.sub(rf"(?<={HAN.pattern[:-1]}) +(?={HAN.pattern[:-1]})", "", HAN.sub(lambda run: fold(run[0]), text))
+    text = _DIGIT_BY_DIGIT.sub(lambda digits: digits[0].replace("-", ""), text)
     return _once(" ".join(text.split()).strip(_EDGES))
 
 

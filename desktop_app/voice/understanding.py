@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import threading
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice, zip_longest
 
 from desktop_app.voice.heard import Heard, no_question
 from desktop_app.voice.lexicon import MOST_NAMES, fillers, word_costs
-from desktop_app.voice.readings import choose, contenders
+from desktop_app.voice.readings import CLOSE_TO_HEARD, Reading, choose, contenders
 from desktop_app.voice.repair import Repairer
 from desktop_app.voice.search import UNSURE, Search
 from desktop_app.voice.words import words
@@ -38,21 +37,22 @@ def prepare(ctx: ToolContext) -> tuple[str, ...]:
     return names
 
 
-def understand(
-    ctx: ToolContext, names: tuple[str, ...], language: Language | None, utterance: Utterance, stop: threading.Event
-) -> Heard:
-    """Raises CancelledError soon after `stop` is set."""
+def understand(ctx: ToolContext, names: tuple[str, ...], language: Language | None, utterance: Utterance) -> Heard:
     spoken = language or _language(utterance, names)
     asking, plant = replace(ctx, language=spoken), _vocabulary(names, spoken)
-    search = Search(asking, utterance, plant.repairer, stop)
+    search = Search(asking, utterance, plant.repairer)
     transcripts = search.transcribe(words(spoken)["style"])
     if not transcripts:
         return no_question("silence", language or ctx.language)
     search.add(transcripts)
     plain = search.readings[0]
-    if names and max(transcripts.values()) < UNSURE and not contenders(search.readings, plain)[0].query:
+    if names and max(transcripts.values()) < UNSURE and not _is_settled(contenders(search.readings, plain)[0]):
         search.add(search.transcribe(_hint(asking, plant)))
-    return choose(search.readings, plain, spoken)
+    return choose(search.readings, plain)
+
+
+def _is_settled(best: Reading) -> bool:
+    return bool(best.query) and best.likeness >= CLOSE_TO_HEARD
 
 
 def _hint(ctx: ToolContext, plant: Vocabulary) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,9 +50,12 @@ class Voice:
         names = self._worker.submit(prepare, ctx)  # while the worker is still speaking
 
         def recognise(samples: Samples, stop: threading.Event) -> Heard:
-            recogniser = self._models.hearing()
+            def go_on() -> None:
+                if stop.is_set():
+                    raise CancelledError
+
             self._worker.submit(return_freed_pages)  # once this has been answered
-            return understand(ctx, names.result(), language, recogniser.hear(samples), stop)
+            return understand(ctx, names.result(), language, self._models.hearing().hear(samples, go_on))
 
         return Listening(recognise, self._worker, language or ctx.language, on_end)
 

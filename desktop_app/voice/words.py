@@ -20,6 +20,6 @@ def words(language: Language) -> dict[str, Any]:
     return found
 
 
-def trails_off(text: str, language: Language) -> bool:
-    """Whether the last word is one that rarely ends a question."""
-    return bool(re.search(rf"(?<![a-z0-9]){any_of(words(language)['unfinished'])}\W*$", text.casefold()))
+def ends_on(kind: str, text: str, language: Language) -> bool:
+    """Whether the last word is in the list named `kind`."""
+    return bool(re.search(rf"(?<![a-z0-9]){any_of(words(language)[kind])}\W*$", text.casefold()))

@@ -14,6 +14,7 @@ from models.whisper.weights import Floats, Weights
 Tokens = tuple[int, ...]
 
 _READ_TOGETHER = 32  # each token's logits take 200 kB
+_LOOP = 5  # times in a row; a code may hold four zeros
 _WORTH_FOLLOWING = 7.0  # how far a beam's log probability may fall behind the best
 
 
@@ -83,11 +84,12 @@ class BeamSearch:
         for length in range(self.most_tokens):
             self.go_on()
             logits = tree.logits_after([opening + text for text in alive]) if length else first[None]
-            alive = self._extended(alive, logits[:, : self.end + bool(length)], ended)
-            if not alive or len(ended) >= self.width:
+            longer = self._extended(alive, logits[:, : self.end + bool(length)], ended)
+            if not longer or len(ended) >= self.width:
                 break
+            alive = longer
         found = ended or alive
-        return dict(sorted(found.items(), key=lambda each: -each[1] / len(each[0]))[: self.width])
+        return dict(sorted(found.items(), key=lambda each: -each[1] / max(len(each[0]), 1))[: self.width])
 
     def _extended(self, alive: dict[Tokens, float], logits: Floats, ended: dict[Tokens, float]) -> dict[Tokens, float]:
         logits[:, self.banned] = -np.inf
@@ -99,8 +101,13 @@ class BeamSearch:
             row, token = divmod(best, logits.shape[1])
             if token == self.end:
                 ended[texts[row]] = float(totals[best])
-            else:
+            elif not _loops((*texts[row], token)):
                 longer[(*texts[row], token)] = float(totals[best])
             if len(longer) == self.width:
                 break
         return longer
+
+
+def _loops(text: Tokens) -> bool:
+    """Over unclear speech Whisper may say one thing again and again."""
+    return any(text[-size * _LOOP :] == text[-size:] * _LOOP for size in range(1, len(text) // _LOOP + 1))

@@ -29,7 +29,10 @@ def encoder(weights: Weights) -> onnxruntime.InferenceSession:
     for layer in layers(weights, "encoder"):
         x = net.feed_forward(net.attend_to_self(x, f"{layer}/self_attention")[0], f"{layer}/ffn")
     x = net.normalise(x, "encoder")
-    pairs = (net.ops("Split", 2, net.linear(x, f"{each}/attention/linear_1"), axis=-1, num_outputs=2) for each in layers(weights, "decoder"))
+    pairs = (
+        net.ops("Split", 2, net.linear(x, f"{each}/attention/linear_1"), axis=-1, num_outputs=2)
+        for each in layers(weights, "decoder")
+    )
     return net.session([net.by_head(part) for pair in pairs for part in pair])
 
 

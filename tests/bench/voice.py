@@ -25,6 +25,7 @@ RELEASE_SECONDS = 0.35  # from the last word to the microphone closing, when the
 
 def cases_of(suite, count):
     cases = [json.loads(line) for line in (suite / "cases.jsonl").read_text(encoding="utf-8").splitlines()]
+    cases.sort(key=lambda case: "noisy" in case["tags"])  # so that each gesture gets its share of the noisy ones
     return [cases[at] for at in np.linspace(0, len(cases) - 1, min(count, len(cases))).astype(int)]
 
 
@@ -77,10 +78,10 @@ def stock_seconds(suite, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, required=True)
-    parser.add_argument("--scale", type=float, default=1, help="1 is ten English and six Mandarin questions")
+    parser.add_argument("--scale", type=float, default=1, help="1 is sixteen English and twelve Mandarin questions")
     options = parser.parse_args()
     every = []
-    for name, count in (("spoken-en", 10), ("spoken-zh", 6)):
+    for name, count in (("spoken-en", 16), ("spoken-zh", 12)):
         suite = options.shared / "acceptance" / name
         measured = list(measure(suite, max(2, round(count * options.scale))))
         every += measured
@@ -89,7 +90,8 @@ def main():
         report(f"{name}: stock recognition alone, p50", percentile(stock, 0.5), "s")
     for gesture in ("tapped", "held"):
         waits = [seconds for used, seconds, _ in every if used == gesture]
-        report(f"end of speech to answer, {gesture}, p50", percentile(waits, 0.5), "s")
+        for rank in (0.5, 0.95):
+            report(f"end of speech to answer, {gesture}, p{rank * 100:.0f}", percentile(waits, rank), "s")
     for rank in (0.5, 0.95):
         report(f"end of speech to answer, p{rank * 100:.0f}", percentile([each[1] for each in every], rank), "s")
         report(f"answer to first sound, p{rank * 100:.0f}", percentile([each[2] for each in every], rank), "s")

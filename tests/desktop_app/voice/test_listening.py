@@ -75,6 +75,14 @@ def test_a_sentence_that_trails_off_is_given_longer(question):
     assert session.ended.is_set()
 
 
+def test_a_word_that_may_end_a_question_is_given_a_little_longer(question):
+    session = Session("which shelf is the rye on")
+    session.feed(question + silence(0.7))
+    assert not session.ended.is_set()
+    session.feed(silence(0.7))
+    assert session.ended.is_set()
+
+
 def test_silence_ends_without_a_question():
     session = Session()
     session.feed(silence(7))

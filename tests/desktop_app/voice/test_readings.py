@@ -16,12 +16,15 @@ QUERIES |= {"pie today": "pie"}
 def propose(text):
     if text in QUERIES:
         return Proposal(ToolCall(tool="query_table", arguments={"query": QUERIES[text]}), 1)
-    return Proposal(Answer(status=Status.NOT_FOUND, text="?"), 0.5, unknown=(text,))
+    known = text in ("why today", "wry today")
+    return Proposal(Answer(status=Status.NOT_FOUND, text="?"), 0.5, unknown=() if known else (text,))
 
 
 def heard(*readings):
-    made = [Reading(Repair(text, 10 + 10 * strange, 0, strange), score, propose) for text, score, strange in readings]
-    return choose(made, made[0], "en")
+    made = [
+        Reading(Repair(text, 10 + 10 * strange, 0, strange), score, "en", propose) for text, score, strange in readings
+    ]
+    return choose(made, made[0])
 
 
 def offered(result):
@@ -58,13 +61,22 @@ def test_a_number_is_never_changed_without_asking():
 
 
 def test_a_reading_does_not_win_by_leaving_a_word_out():
-    whole = Reading(Repair("oven 2 today point", 20, 0, 1), -3, propose, length=60)
-    short = Reading(Repair("oven 2 today", 10, 0, 0), -3, propose, length=45)
-    assert offered(choose([whole, short], whole, "en")) == ["oven 2 today"]
+    whole = Reading(Repair("oven 2 today point", 20, 0, 1), -3, "en", propose)
+    short = Reading(Repair("oven 2 today", 10, 0, 0), -3, "en", propose)
+    assert offered(choose([whole, short], whole)) == ["oven 2 today"]
 
 
 def test_a_repair_that_the_sound_does_not_bear_out_is_not_asked():
     assert heard(("owls 2 today", -1, 1), ("oven 2 today", -30, 0)).text == "owls 2 today"
+
+
+def test_words_that_make_sense_do_not_give_way_silently_to_others_with_an_answer():
+    assert offered(heard(("why today", -1, 0), ("rye today", -4, 0))) == ["rye today", "why today"]
+
+
+def test_a_homophone_with_an_answer_needs_no_question():
+    result = heard(("wry today", -1, 0), ("rye today", -3.5, 0))
+    assert (result.text, result.reply) == ("rye today", None)
 
 
 @pytest.mark.parametrize(
@@ -74,6 +86,8 @@ def test_a_repair_that_the_sound_does_not_bear_out_is_not_asked():
         ("二號爐 今天 產量 二號爐今天產量", "zh", ["二号炉今天产量"]),
         ("12121212 12121212 12121212", "en", ["12121212 12121212 12121212"]),
         ("-18 degrees in PRS-07?", "en", ["-18 degrees in PRS-07"]),
+        ("bearing 7-3-1-0 on PRS 0-7, ovens 1-3", "en", ["bearing 7310 on PRS 07, ovens 1-3"]),
+        ("以下是普通话的句子。", "zh", []),
         ("Thanks for watching!", "en", []),
         ("(engine revving)", "en", []),
         ("Rrrrrrrrrr", "en", []),
