@@ -68,6 +68,7 @@ class Glossary:
         self.asked: dict[Key, tuple[Meaning, ...]] = {}  # senses that a word has in questions, never in names
         self.written: dict[Key, tuple[Meaning, ...]] = {}  # and the reverse
         self._by_stem: dict[Key, tuple[Meaning, ...]] = {}
+        self._closed_up: dict[Key, tuple[Meaning, ...]] = {}  # two words as one: "shotblast"
         self._words: dict[tuple[Meaning, str], list[str]] = defaultdict(list)
         self._broader: dict[str, set[str]] = defaultdict(set)
         for file in files:
@@ -88,13 +89,16 @@ class Glossary:
                 _extend(self.entries, key, meaning)
                 if word.isascii():
                     _extend(self._by_stem, tuple(map(stem, key)), meaning)
+                if word.isascii() and len(key) == 2 and min(map(len, key)) > 2:
+                    _extend(self._closed_up, ("".join(key),), meaning)
 
     def senses(self, pieces: Key) -> tuple[Meaning, ...]:
         """What a word means. Its own spelling comes first, since "operator" and "operation" share a stem."""
         found = self.entries.get(pieces)
         if found or not pieces or not (pieces[0].isascii() and pieces[-1].isascii()):
             return found or ()
-        if found := self.entries.get(tuple(map(singular, pieces))):
+        singulars = tuple(map(singular, pieces))
+        if found := self.entries.get(singulars) or self._closed_up.get(singulars):
             return found
         return self._by_stem.get(tuple(map(stem, pieces)), ()) if any(map(INFLECTED.search, pieces)) else ()
 

@@ -139,7 +139,8 @@ def _opening(text: str, start: int) -> tuple[Decimal, int, bool] | None:
     if (scale := _NEXT_SCALE.match(text, start)) and _SCALES[scale[1]] == 100:
         return Decimal(1), start, False
     starts_a_clause = not text[max(0, start - 4) : start].strip()
-    return (Decimal(0), start, False) if starts_a_clause and _DECIMALS.match(text, start) else None
+    compared = text[max(0, start - 8) : start].rstrip().endswith(tuple(_WORDS["before_a_point"]))
+    return (Decimal(0), start, False) if (starts_a_clause or compared) and _DECIMALS.match(text, start) else None
 
 
 def _amount(text: str, start: int) -> Number | None:

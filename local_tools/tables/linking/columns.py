@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.concepts import CLASSES, GENERIC, MEASURED_IN
+from local_tools.tables.linking.concepts import CLASSES, GENERIC, MEASURED_IN, PLACES
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.lattice import Lattice, Word, is_numeral, is_spelling, literal
 from local_tools.tables.linking.link import Link
@@ -41,7 +41,8 @@ def _by_name(lattice: Lattice, view: View) -> Iterator[Link]:
             spelt = all(is_spelling(atom) or is_numeral(atom) for atom in said.atoms)
             slight = match.lone_character and name.unsaid(said.atoms) and not _is_head(lattice, match, name, owner)
             if owner.role is Role.NUMBER:
-                misplaced = any(_is_foreign(lattice, word, match, owner) for word in classes)
+                place = said.atoms <= PLACES and owner.measured_in  # "shop" is an area, but not in square metres
+                misplaced = place or any(_is_foreign(lattice, word, match, owner) for word in classes)
             else:
                 misplaced = (match.start, match.end) in counted
             if not slight and (spelt or not misplaced):

@@ -6,19 +6,20 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from local_tools.language.glossary import PIECE, glossary, singular, stem
 from local_tools.language.normalise import LANGUAGES
 from local_tools.language.numerals import Number, find_numbers, parse_number
 from local_tools.language.units import Unit, spellings
-from local_tools.language.wordfiles import read_words
+from local_tools.language.wordfiles import any_of, read_words
 from local_tools.tables.linking.grammar import Cue, Kind, cues, signals
 
 LONGEST_WORD = 7
 SIGNS = frozenset("%#<>=≥≤&+£$€¥°")
 PAUSE = re.compile(r"[;!?。、:(]|,(?!\d{3})")
+INITIALS = re.compile(r"[b-df-hj-np-tv-xz]+")  # which a stemmer leaves in the plural
 Span = tuple[int, int]
 
 
@@ -31,7 +32,8 @@ def _plain_forms() -> dict[str, str]:
 def literal(piece: str) -> str:
     """The atom of a piece as it is spelt, beside the concepts that it may stand for."""
     piece = _plain_forms().get(piece, piece)
-    return "=" + (singular(piece) if {(piece,), (singular(piece),)} & glossary().entries.keys() else stem(piece))
+    listed = {(piece,), (singular(piece),)} & glossary().entries.keys()
+    return "=" + (singular(piece) if listed or INITIALS.fullmatch(piece) else stem(piece))
 
 
 def numeral(digits: str) -> str:
@@ -97,6 +99,7 @@ class Lattice:
             self.add(Word(at, at + 1, (numeral(piece) if piece.isdigit() else literal(piece),), 0.02))
         for start, end in self.spans():
             self.read_as(start, end, self.pieces[start:end])
+        self._add_halves()
         for span, number in self.numbers:
             self._add_number(span, number)
         for at, piece in enumerate(self.pieces):
@@ -180,7 +183,7 @@ class Lattice:
 
     def senses(self) -> int:
         """How many it has, all told."""
-        return len(self.cues) + sum(map(len, self.words.values()))
+        return len(self.cues) + len(self.units) + sum(map(len, self.words.values()))
 
     def add(self, word: Word) -> None:
         if word not in self.words[word.start]:
@@ -206,6 +209,19 @@ class Lattice:
             elif at not in taken and signals(piece, Kind.MAGNITUDE):
                 value = parse_number(f"1 {piece}" if piece.isascii() else f"1{piece}") or 0
                 yield (at, at + 1), Number(*self.characters(at, at + 1), value, str(int(value)), spelled=True)
+
+    def _add_halves(self) -> None:
+        """In "an hour and a half", the number takes the half and the unit takes its words."""
+        for found in re.finditer(any_of(read_words("en/numerals")["and_a_half"]), self.text):
+            start, end = self.span(*found.span())
+            for (first, last), units in [entry for entry in self.units if entry[0][1] == start]:
+                if self.follows_number(first):
+                    self.units[self.units.index(((first, last), units))] = (first, end), units
+                    self.numbers = [
+                        (span, replace(number, value=number.value + 0.5) if span[1] == first else number)
+                        for span, number in self.numbers
+                        if not start <= span[0] < end
+                    ]
 
     def _add_number(self, span: Span, number: Number) -> None:
         counting = (span[1], span[1] + 1) in self.spans_of(Kind.CLASSIFIER) and not self.is_inside_a_word(

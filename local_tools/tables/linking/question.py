@@ -21,7 +21,7 @@ from local_tools.tables.linking.plain import plain_links, weighed
 from local_tools.tables.linking.pruning import pruned, pruned_between
 from local_tools.tables.linking.spelling import Speller
 from local_tools.tables.linking.topics import topic_links
-from local_tools.tables.linking.trades import verb_links
+from local_tools.tables.linking.trades import verb_links, whole_shop_links
 from local_tools.tables.linking.values import code_links, codes_in, name_links
 from local_tools.tables.linking.view import Plant, View
 from local_tools.tables.query import plan as p
@@ -37,7 +37,8 @@ class Question:
 
     def link(self, *, look_up: bool = False) -> None:
         lattice, values = self.lattice, self._value_links(look_up)
-        self._dating = Dating(lattice, [link for links in values.values() for link in links], self.ctx, self._anchor)
+        every_value = [link for links in values.values() for link in links]
+        self._dating = Dating(lattice, self.plant, every_value, self.ctx, self._anchor)
         plain = plain_links(lattice, self.plant, self._dating.mentions, self.ctx.calendar)
         dated = {at for link in plain if link.period for at in range(*link.span)}
         by_view = {view: self._view_links(view, values[view], dated) for view in self.plant.views.values()}
@@ -84,6 +85,7 @@ class Question:
         lattice = self.lattice
         columns = list(column_links(lattice, view))
         found = [*topic_links(lattice, view, values + columns), *columns, *verb_links(lattice, view, values)]
+        found += whole_shop_links(lattice, view, dated)
         return pruned(lattice, view, [*values, *_cheapest(found)], dated)
 
 

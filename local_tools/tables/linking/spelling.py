@@ -9,7 +9,7 @@ from local_tools.language.units import spellings
 from local_tools.tables.linking.grammar import Kind, cues
 from local_tools.tables.linking.lattice import Lattice, Word, literal
 from local_tools.tables.linking.mending import short_forms, slips, translating
-from local_tools.tables.linking.mending.lexicon import Guess, Lexicon, is_latin
+from local_tools.tables.linking.mending.lexicon import Guess, Lexicon, is_known, is_latin
 from local_tools.tables.linking.view import Plant
 
 SHORTEST_CUE = 5  # bytes of a shaping word that is safe to guess
@@ -43,6 +43,16 @@ class Speller:
         guesses = [guess for at in sorted(unknown) for guess in self._guesses(lattice, at)]
         for guess in dict.fromkeys([*guesses, *slips.heard_apart(lattice, self._lexicon)]):
             _read(lattice, guess)
+        for at in unknown:
+            piece = lattice.pieces[at]
+            if is_latin(piece) and short_forms.is_inflected_filler(piece):
+                lattice.cues.append(((at, at + 1), (Kind.FILLER, None)))
+            elif (
+                not piece.isascii()
+                and not is_known(piece)
+                and (unit := slips.misheard_unit(lattice, self._lexicon, at))
+            ):
+                lattice.units.append(((at, at + 1), spellings()[unit]))
 
     def _guesses(self, lattice: Lattice, at: int) -> list[Guess]:
         """The dictionary is the last resort for a word that may be a slip, since it knows so many."""
@@ -52,6 +62,8 @@ class Speller:
         letters = list(slips.spelt_aloud(lattice, lexicon, at))
         if piece.isascii():
             near = [*short_forms.shortened(lattice, lexicon, at), *slips.mistyped(lattice, lexicon, at)]
+            near += short_forms.run_together(lattice, lexicon, at)
+            letters += short_forms.initialled(lattice, lexicon, at)
             return [*letters, *slips.misheard(lattice, at), *(near or translating.from_english(lattice, lexicon, at))]
         near = [] if lattice.is_inside_a_word(at, at + 1) else list(slips.same_pinyin(lattice, lexicon, at))
         near += short_forms.one_character(lattice, lexicon, at)

@@ -45,7 +45,7 @@ def _spelt_in_a_title(lattice: Lattice, view: View) -> Iterator[Link]:
     for start, end in lattice.spans():
         pieces = lattice.pieces[start:end]
         said = "".join(pieces)
-        if len(pieces) > 1 and said in titles and not any(piece.isascii() for piece in pieces):
-            # 良品 is not in the title 不良品登记表, though its characters are.
-            if not glossary().senses(pieces) or said in title_words:
-                yield Link(start, end, Kind.TOPIC, 0.5, literal=True)
+        chinese = len(pieces) > 1 and not any(piece.isascii() for piece in pieces)
+        # 良品 is not in the title 不良品登记表, though its characters are.
+        if chinese and said in titles and (said in title_words or not glossary().senses(pieces)):
+            yield Link(start, end, Kind.TOPIC, 0.5, literal=True)

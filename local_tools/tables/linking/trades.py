@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from local_tools.language.glossary import glossary, stem
-from local_tools.tables.linking.concepts import LOOSE, PLACES
+from local_tools.tables.linking.concepts import GENERIC, LOOSE, PLACES
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.lattice import Lattice, Word
 from local_tools.tables.linking.link import Link
@@ -45,9 +45,18 @@ def _means_output(lattice: Lattice, verb: Word, view: View, values: Sequence[Lin
         return False
     if any(link.span == verb.span and _names_a_stage(link, view) for link in values):
         return False
+    if _is_another_figure(verb, view):
+        return False
     if _is_its_work(verb, view):
         return True
     return not _names_an_operation(lattice, verb) and not any(_is_its_work(verb, v) for v in view.plant.views.values())
+
+
+def _is_another_figure(verb: Word, view: View) -> bool:
+    """Where a table has Filled beside the Packed that is its output, "filled" is that column."""
+    named = [a for a in view.attributes if a.additive and a.column and a.concepts - GENERIC == set(verb.atoms)]
+    made = {attribute.row for attribute in view.attributes if "output" in attribute.concepts}
+    return bool(named) and all(attribute.row not in made for attribute in named)
 
 
 def _is_a_noun(word: str) -> bool:
@@ -71,6 +80,20 @@ def _is_its_work(verb: Word, view: View) -> bool:
     roots = tuple(stem(spelling)[:5] for spelling in glossary().words(verb.atoms[0], "en") if len(spelling) > 2)
     titled = (term for term in view.title_text[1] if term.isascii() and term != "plan")
     return verb.atoms[0] in view.measured or any(term.startswith(roots) for term in titled)
+
+
+def whole_shop_links(lattice: Lattice, view: View, dated: set[int]) -> Iterator[Link]:
+    """车间, with nothing before it to say which, is all of a table that has no departments."""
+    unqualified = lattice.ends_of(Kind.FILLER, Kind.ALL) | {at + 1 for at in dated} | {0}
+    for word in lattice.all_words():
+        if word.atoms == ("department",) and word.start in unqualified and word.end - word.start > 1:
+            chinese = not lattice.pieces[word.start].isascii()
+            if (
+                chinese
+                and view.date
+                and not any(label.is_a("department") and not label.joined for label in view.labels)
+            ):
+                yield Link(*word.span, Kind.LOOSE, 0.8, atoms=frozenset({"actual"}))
 
 
 def loose_links(lattice: Lattice, plant: Plant) -> Iterator[Link]:

@@ -14,7 +14,7 @@ from local_tools.language.units import Unit
 from local_tools.library.teachings import Metric
 from local_tools.tables.catalogue import Catalogue, Column, Join, Role, Table
 from local_tools.tables.linking.attribute import Attribute, attribute_of
-from local_tools.tables.linking.concepts import CLASSES, PLACES, ROWS_OF
+from local_tools.tables.linking.concepts import CLASSES, FIRMS, PLACES, ROWS_OF
 from local_tools.tables.linking.metrics import Metrics, taught
 from local_tools.tables.linking.names import Atoms, NameIndex, Reach, name_of, reach_of, with_broader
 from local_tools.tables.query import plan as p
@@ -44,6 +44,10 @@ def _subject_of(title: str) -> Atoms:
 
 def _subjects_of(titles: Iterable[str]) -> Atoms:
     return frozenset().union(*map(_subject_of, titles))
+
+
+def _machines_among(atoms: Atoms) -> Atoms:
+    return frozenset(atom for atom in atoms if "machine" in with_broader([atom]) - {atom})
 
 
 def _shortened(codes: Mapping[str, Value]) -> dict[str, Value]:
@@ -110,7 +114,7 @@ class Values:
             local = labels and not master.table.server
             rows = view.plant.fetch(plan, 50) if local else [a.column.values[:50] for a in labels if a.column]
             spoken_of = spoken_of.union(*(name_of(str(cell)).concepts for row in rows for cell in row))
-        return frozenset(atom for atom in spoken_of if "machine" in with_broader([atom]) - {atom})
+        return _machines_among(spoken_of)
 
 
 class View:
@@ -135,7 +139,9 @@ class View:
         spoken_of = self.titles.union(*(attribute.concepts for attribute in self.own))
         subjects = {noun: concept for concept, nouns in ROWS_OF.items() if concept in spoken_of for noun in nouns}
         goes_out = not spoken_of.isdisjoint(("ship", "customer"))
-        return {noun: concept for noun, concept in subjects.items() if noun != "incoming" or not goes_out}
+        if weighed := subjects.pop("incoming", None):
+            subjects["ship" if goes_out else "incoming"] = weighed
+        return subjects
 
     @cached_property
     def by_noun(self) -> Mapping[str, list[Attribute]]:
@@ -143,8 +149,10 @@ class View:
         found = defaultdict(list)
         for label in self.labels:
             join = self.master_of(label)
-            listed = name_of(self.plant.catalogue.table(join.master).name).concepts & CLASSES if join else frozenset()
-            for atom in self.values(label).shared_noun | listed.difference(label.reach):
+            listed = self.plant.views[join.master].titles & CLASSES.union(FIRMS) if join else frozenset()
+            # In a log of press runs, the Machine column holds the presses.
+            kinds = _machines_among(self.titles) if "machine" in label.concepts and not label.joined else frozenset()
+            for atom in self.values(label).shared_noun | (listed | kinds).difference(label.reach):
                 found[atom].append(label)
         return found
 
@@ -167,7 +175,7 @@ class View:
     @cached_property
     def attributes(self) -> list[Attribute]:
         columns = self.own + [attribute for join in self.joins.values() for attribute in self._of_master(join)]
-        worked_out = Metrics(self.own, with_broader(self.titles), self.sums).all()
+        worked_out = Metrics(columns, with_broader(self.titles), self.sums).all()
         return columns + worked_out + list(taught(columns, self.plant.metrics))
 
     def _of_master(self, join: Join) -> list[Attribute]:

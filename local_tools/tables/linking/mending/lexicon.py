@@ -10,7 +10,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from local_tools.language.glossary import Key, glossary, pieces_of, singular, spaced
+from local_tools.language.normalise import HAN
 from local_tools.language.sounds import blurred, syllables
+from local_tools.language.units import spellings
 from local_tools.tables.linking.concepts import LOOSE
 from local_tools.tables.linking.grammar import Kind, cues
 from local_tools.tables.linking.lattice import literal
@@ -20,6 +22,7 @@ from local_tools.tables.linking.view import Plant
 LIKELY, SHORT_FORM, SLIP = 0.1, 0.5, 1.1  # what a guess costs
 LONGEST_HOMOPHONE = 5
 CUT_SHORT = re.compile(r"([a-z]{3,})\.(?![a-z]{2})")
+STROKED = re.compile(r"\b[a-z]/[a-z]\b")
 Sound = tuple[str, ...]
 
 
@@ -83,6 +86,17 @@ class Lexicon:
         return {word for word in words if 1 < len(word) < 6 and not is_known(word) and (word,) not in cues()}
 
     @cached_property
+    def initials(self) -> dict[str, Key]:
+        """Those, and the letters of a header such as "W/C", as they run together."""
+        stroked = (pieces_of(found) for heading in self.headings for found in STROKED.findall(heading))
+        return {word: (word,) for word in self.shorthand} | {"".join(letters): letters for letters in stroked}
+
+    @cached_property
+    def series(self) -> set[str]:
+        """The letters that its codes start with."""
+        return {name[0] for name in self.names if len(name) == 2 and is_latin(name[0]) and name[1].isdigit()}
+
+    @cached_property
     def cut_short(self) -> set[str]:
         """The words of its headings that a full stop marks as cut short: "Visc."."""
         return {word for heading in self.headings for word in CUT_SHORT.findall(heading) if not is_known(word)}
@@ -103,6 +117,10 @@ class Lexicon:
 
     def has(self, word: str) -> bool:
         return literal(word) in self._plant.atoms or word in self.latin
+
+    def written_for(self, word: str) -> list[str]:
+        """Its own English words that mean the same."""
+        return [own for own in dict.fromkeys((word, *glossary().equivalents(word))) if own in self.latin]
 
     @cached_property
     def _worth_guessing(self) -> set[Key]:
@@ -126,6 +144,12 @@ class Lexicon:
                 for part in _stretches(key) if key in self.names else [key]:
                     found[sound_of(part)].add(part)
         return found
+
+    @cached_property
+    def units_by_sound(self) -> dict[Sound, str]:
+        """The Chinese for the units that it records, where that is one character."""
+        words = (word for word, units in spellings().items() if not self._plant.units.isdisjoint(units))
+        return {sound_of((word,)): word for word in words if len(word) == 1 and HAN.match(word)}
 
     @cached_property
     def numbered_by_sound(self) -> dict[Sound, set[Key]]:

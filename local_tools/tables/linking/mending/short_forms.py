@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from itertools import product
 
 from local_tools.language.dictionary import is_word
 from local_tools.language.glossary import Key, glossary, pieces_of, singular, stem
@@ -32,7 +34,9 @@ def written_short(lattice: Lattice, lexicon: Lexicon) -> Iterator[Guess]:
     """Words that a header plainly abbreviates: "Crtns" for cartons, "Visc." for viscosity."""
     for at, word in enumerate(lattice.pieces):
         if is_latin(word) and len(word) > 3 and (word,) not in cues():
-            shorts = [short for short in lexicon.shorthand if short[0] == word[0] and _is_skeleton(short, word)]
+            numbered = any(start == at + 1 for (start, _), _ in lattice.numbers)
+            written = lexicon.shorthand | lexicon.series if numbered else lexicon.shorthand
+            shorts = [short for short in written if short[0] == word[0] and _is_skeleton(short, word)]
             shorts += [short for short in lexicon.cut_short if word.startswith(short) and word != short]
             yield from (Guess(at, at + 1, (short,), LIKELY) for short in shorts)
 
@@ -49,19 +53,39 @@ def _is_skeleton(short: str, word: str) -> bool:
 def shortened(lattice: Lattice, lexicon: Lexicon, at: int) -> Iterator[Guess]:
     """An English word that begins one of the plant's, or that one of the plant's begins."""
     said = lattice.pieces[at]
-    for own in lexicon.latin:
-        if own != said and (stem(own) == stem(said) or _is_cut_from(own, said) or _is_pet_name(said, own)):
+    for own in lexicon.latin - {said}:
+        inflected = stem(own) == stem(said) or own + "s" == said
+        if inflected or _is_cut_from(own, said, lexicon) or _is_pet_name(said, own):
             yield Guess(at, at + 1, (own,), SHORT_FORM)
     yield from (Guess(at, at + 1, name, SHORT_FORM) for name in _spelt_out(said, lexicon))
-    for start, end in lattice.spans():
-        words = lattice.pieces[start:end]
-        initials = "".join(word[0] for word in words)
-        if start <= at < end and len(words) <= LONGEST_INITIALS and initials in lexicon.shorthand and _is_a_name(words):
-            yield Guess(start, end, (initials,), SHORT_FORM)
 
 
-def _is_cut_from(own: str, said: str) -> bool:
-    return len(own) > 2 and singular(said).startswith(own) and not is_known(own) and not is_word(own)
+def initialled(lattice: Lattice, lexicon: Lexicon, at: int) -> Iterator[Guess]:
+    """Words that a header gives only the initials of."""
+    names = [(start, end, lattice.pieces[start:end]) for start, end in lattice.spans() if start <= at < end]
+    names += [(at, at + 1, halves) for halves in _halves(lattice.pieces[at])]
+    for start, end, words in names:
+        written = lexicon.initials.get("".join(word[0] for word in words))
+        if written and len(words) <= LONGEST_INITIALS and _is_a_name(words):
+            yield Guess(start, end, written, SHORT_FORM)
+
+
+def run_together(lattice: Lattice, lexicon: Lexicon, at: int) -> Iterator[Guess]:
+    """Two of the plant's words as one: "dryweight"."""
+    for halves in _halves(lattice.pieces[at]):
+        for meant in product(*(lexicon.written_for(half) for half in halves)):
+            yield Guess(at, at + 1, meant, SHORT_FORM)
+
+
+def _halves(word: str) -> Iterator[Key]:
+    cuts = ((word[:at], word[at:]) for at in range(3, len(word) - 1))
+    return (halves for halves in cuts if all(is_known(half) or (half,) in cues() for half in halves))
+
+
+def _is_cut_from(own: str, said: str, lexicon: Lexicon) -> bool:
+    if len(own) < 3 or not singular(said).startswith(own) or is_known(own):
+        return False
+    return not is_word(own) or (own in lexicon.shorthand and len(said) > len(own) + 4)
 
 
 def _is_pet_name(said: str, own: str) -> bool:
@@ -80,17 +104,18 @@ def _spelt_out(initials: str, lexicon: Lexicon) -> set[Key]:
 
 
 def _is_a_name(words: Key) -> bool:
-    return all(map(is_latin, words)) and not any(signals(edge, Kind.FILLER) for edge in (words[0], words[-1]))
+    return all(map(is_latin, words)) and not any(signals(edge, Kind.GLUE) for edge in (words[0], words[-1]))
 
 
 def one_character(lattice: Lattice, lexicon: Lexicon, at: int) -> Iterator[Guess]:
     """A Chinese character that stands alone for a word of a heading: 检 for 检验, 签 for 签收."""
     character = lattice.pieces[at]
     senses = glossary().senses((character,))
-    if any(not GENERAL.issuperset(sense) for sense in senses) or not stands_alone(lattice, at):
-        return
-    for heading in lexicon.headings:
-        for word in _words_with(character, heading) if character in heading else ():
+    headings = [heading for heading in lexicon.headings if character in heading]
+    if any(not GENERAL.issuperset(sense) for sense in senses):
+        headings = [heading for heading in headings if len(heading) == 2 and heading[0] == character]
+    for heading in headings if headings and stands_alone(lattice, at) else ():
+        for word in _words_with(character, heading):
             if not any(signals(piece, Kind.NONE) for piece in word):
                 yield Guess(at, at + 1, word, SHORT_FORM if word[0] == character else SLIP)
 
@@ -112,3 +137,14 @@ def stands_alone(lattice: Lattice, at: int) -> bool:
     joined = [before + character] if before else []
     joined += [character + after] if after and not ending else []
     return not lattice.is_inside_a_word(at, at + 1) and not any(map(is_word, joined))
+
+
+def is_inflected_filler(word: str) -> bool:
+    """ "Pulling" says no more than "pull" does."""
+    return not is_known(word) and word not in _fillers() and stem(word) in _fillers()
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    words = (key[0] for key, senses in cues().items() if len(key) == 1 and senses == ((Kind.FILLER, None),))
+    return frozenset(word for word in words if len(word) > 3)

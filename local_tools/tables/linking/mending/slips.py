@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from local_tools.language.dictionary import is_word
 from local_tools.language.glossary import singular
 from local_tools.language.sounds import english_sound, homophones, letter_names
-from local_tools.tables.linking.grammar import cues
+from local_tools.tables.linking.grammar import Kind, cues
 from local_tools.tables.linking.lattice import Lattice
 from local_tools.tables.linking.mending.lexicon import (
     LONGEST_HOMOPHONE,
@@ -33,8 +33,9 @@ def mistyped(lattice: Lattice, lexicon: Lexicon, at: int) -> Iterator[Guess]:
     said = lattice.pieces[at]
     word = singular(said)
     if is_known(said) or is_word(word):
-        near = (own for own in lexicon.latin if len(own) > 4 and OSA.distance(own, said) == 1)
-        meant = {own for own in near if not is_known(own) and not is_word(singular(own))}
+        near = [own for own in lexicon.latin if len(own) > 4 and OSA.distance(own, said) == 1 and not is_known(own)]
+        near += [own for own in lexicon.latin if len(own) > 3 and _sounds_like(said, own, within=3)]
+        meant = {own for own in near if own != said and not is_word(singular(own)) and not is_word(own)}
     elif len(said) > 3 and (said,) not in cues():
         meant = {*_slips(said, lexicon), *_slips(word, lexicon)}
         meant |= {own for own in lexicon.latin if len(own) > 3 and _sounds_like(word, singular(own), within=2)}
@@ -110,6 +111,12 @@ def _letters_from(lattice: Lattice, start: int, letters: str = "") -> Iterator[t
         if letter and len(letters) < 5:
             yield end, letters + letter
             yield from _letters_from(lattice, end, letters + letter)
+
+
+def misheard_unit(lattice: Lattice, lexicon: Lexicon, at: int) -> str | None:
+    """After a number or "how many", one character is enough to go on."""
+    expected = at in lattice.ends_of(Kind.AMOUNT, Kind.COUNT_OF) or lattice.follows_number(at)
+    return lexicon.units_by_sound.get(sound_of(lattice.pieces[at : at + 1])) if expected else None
 
 
 def same_pinyin(lattice: Lattice, lexicon: Lexicon, at: int) -> Iterator[Guess]:
