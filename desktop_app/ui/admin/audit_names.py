@@ -14,7 +14,7 @@ def outcome_names() -> dict[str, str]:
         "answered": tr("Answered"),
         "clarify": tr("Asked back"),
         "not_found": tr("No answer"),
-        "error": tr("Failed"),
+        "error": tr("Not completed"),
         "failed": tr("Failed"),
         "done": tr("Done"),
         "approved": tr("Approved"),

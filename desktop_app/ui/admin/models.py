@@ -39,7 +39,7 @@ class Models(Section):
 
     def _tile(self, model: events.ModelEntry) -> QWidget:
         state = tr("In use") if model.chosen else tr("Installed") if model.installed else tr("Not installed")
-        detail = " · ".join(filter(None, (f"{model.megabytes:,} MB" if model.megabytes else "", model.licence)))
+        detail = f"{model.megabytes:,} MB · {model.licence}".strip(" ·") if model.megabytes else ""
         end = Label(state, "good" if model.chosen else "muted", wrap=False)
         return Tile(model.name, partial(self._choose, model), detail=detail, end=end)
 

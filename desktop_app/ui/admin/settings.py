@@ -120,12 +120,15 @@ class SettingList(Section):
         blank = [{"name": "", "start": "", "end": ""}] * max(1, _SPARE_SHIFT_ROWS - len(shifts))
         rows = [
             (
-                Field(tr("Name"), shift["name"]),
-                Field(tr("Starts"), shift["start"][:5]),
-                Field(tr("Ends"), shift["end"][:5]),
+                Field(tr("Name"), shift["name"], hint=tr("Day shift")),
+                Field(tr("Starts"), shift["start"][:5], hint="08:00"),
+                Field(tr("Ends"), shift["end"][:5], hint="20:00"),
             )
             for shift in [*shifts, *blank]
         ]
+
+        for field in (field for fields in rows[1:] for field in fields):
+            field.setPlaceholderText("")
 
         def save() -> None:
             entered = [

@@ -55,14 +55,13 @@ class AnswerBody(Box):
             icon = symbol("question" if answer.status is Status.CLARIFY else "search", "caution", 32)
             self.add(row(icon, Label(text, "answer"), grow=1, pad=(0, 6)))
         else:
-            crowded = answer.chart or len(answer.figure or "") > _LONGEST_LARGE_FIGURE
+            figure = None if answer.chart and answer.chart.kind == "pareto" else answer.figure  # its bars say more
+            crowded = answer.chart or len(figure or "") > _LONGEST_LARGE_FIGURE
             if is_quotation(answer):
                 words: QWidget = quotation(text.removeprefix(f"{answer.figure}\n") if answer.figure else text)
             else:
                 words = Label(text, "answer")
-            self.add(
-                column(Label(answer.figure, "pinned" if crowded else "figure") if answer.figure else None, words, gap=0)
-            )
+            self.add(column(Label(figure, "pinned" if crowded else "figure") if figure else None, words, gap=0))
         self.fill(*map(note, answer.notes))
         if rest := answer.remainder:
             fold = Fold(tr("The rest of this procedure"), partial(quotation, rest, headed=False), "plain")
@@ -116,7 +115,7 @@ class AnswerBody(Box):
             table = None  # the sentence says it all
         views: list[tuple[str, str, Callable[[], QWidget]]] = []
         if answer.chart:
-            views.append((tr("Chart"), "bars", partial(ChartView, answer.chart)))
+            views.append((tr("Chart"), "bars", partial(ChartView, answer.chart, titled=not answer.table)))
         if table:
             views.append((tr("Table"), "table", partial(self._table, table)))
         if len(views) < 2:

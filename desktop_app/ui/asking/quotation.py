@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
@@ -31,6 +33,7 @@ def _paragraph(line: str, may_head: bool) -> QWidget:
         return note(line, "danger")
     if step := pattern("step").match(line):
         shown = _beside(Label(step[0].strip(), "step", wrap=False), line[step.end() :], 26)
+        marked &= re.findall(r"\d+", step[0]) != ["1"]  # a whole procedure is marked at its start
         return column(shown, pad=(14, 8 if marked else 0), kind="marked" if marked else "")
     if may_head and not marked and len(line) <= _LONGEST_HEADING and not line.endswith(_SENTENCE_ENDS):
         shown = Label(line, "heading")

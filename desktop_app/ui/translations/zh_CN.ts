@@ -1603,5 +1603,17 @@
         <source>Thinking</source>
         <translation>思路</translation>
     </message>
+    <message>
+        <source>Not completed</source>
+        <translation>未完成</translation>
+    </message>
+    <message>
+        <source>Day shift</source>
+        <translation>白班</translation>
+    </message>
+    <message>
+        <source>Tap the chart to read a figure.</source>
+        <translation>点图表可查看具体数值</translation>
+    </message>
 </context>
 </TS>

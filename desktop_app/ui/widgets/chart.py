@@ -10,13 +10,14 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QP
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.ui.look.theme import colour, px, series_colour, text_px
+from desktop_app.ui.translations import tr
 from desktop_app.ui.widgets.numbers import writer
 from local_tools.answer import Chart, Series
 
 Align = Qt.AlignmentFlag
 _MOST_LYING_BARS = 12
 _MOST_DOTS = 40
-_SHARE_OF_SCREEN = 0.25
+_SHARE_OF_SCREEN = 0.27
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -35,9 +36,9 @@ def _points(series: Series) -> list[tuple[int, float]]:
 
 
 class ChartView(QWidget):
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, *, titled: bool = True) -> None:
         super().__init__()
-        self._chart = chart
+        self._chart, self._titled = chart, titled
         self._series = chart.series[:1] if chart.kind == "pareto" else chart.series
         self._values = [value for series in self._series for _, value in _points(series)]
         self._write = writer(self._values, chart.unit)
@@ -97,6 +98,8 @@ class ChartView(QWidget):
     def _draw_head(self, painter: QPainter) -> None:
         chart = self._chart
         title = f"{chart.title} ({chart.unit})" if self._unit else chart.title
+        if not (self._titled or self._lying):
+            title = " · ".join(filter(None, (self._unit.strip(), tr("Tap the chart to read a figure."))))
         named = chart.series if len(chart.series) > 1 else ()
         right, swatch = float(self.width()), px(14)
         for number, series in reversed(list(enumerate(named))):

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QStandardPaths
+from PySide6.QtCore import QSize, QStandardPaths, QUrl
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop_app.ui.look.theme import px
 
 Chosen = Callable[[str], object]
+_MOUNTS = ("/media", "/run/media", "/mnt")  # where USB sticks and shares appear on Linux
 
 
 def folder(parent: QWidget, title: str, chosen: Chosen) -> None:
@@ -40,8 +41,10 @@ def _documents() -> str:
 
 
 def _open(picker: QFileDialog, chosen: Chosen) -> None:
-    # These two shape Qt's own picker, which stands in where the system has none.
+    # These shape Qt's own picker, which stands in where the system has none.
     picker.setViewMode(QFileDialog.ViewMode.List)
+    places = (Path(_documents()), *filter(Path.is_dir, map(Path, _MOUNTS)), Path(Path.home().anchor))
+    picker.setSidebarUrls([QUrl.fromLocalFile(place) for place in places])
     picker.resize(QSize(px(900), px(620)).boundedTo(picker.screen().availableSize()))
     picker.fileSelected.connect(chosen)
     picker.finished.connect(picker.deleteLater)

@@ -156,5 +156,5 @@ class Table(QTableView):
         measure, count = self.fontMetrics().horizontalAdvance, self.rows.rowCount()
         sampled = range(0, count, max(1, count // ROWS_MEASURED))
         widest = max((measure(self.rows.text(row, column)[:80]) for row in sampled), default=0)
-        heading = measure(self.rows.headings[column][:80] + " ↓") * 1.04
-        return min(text_px(_WIDEST_COLUMN), round(max(widest, heading))) + px(30)
+        heading = measure(self.rows.headings[column][:80] + " ↓") * 1.02
+        return min(text_px(_WIDEST_COLUMN), round(max(widest, heading))) + px(38)

@@ -17,7 +17,7 @@ QUESTIONS = {
         "unknown": "How many wheels went to Norway?",
         "question-back": "wheels last month",
         "pareto": "Pareto of downtime by cause last month",
-        "trend": "Wheels built by day last month",
+        "trend": "Daily wheels built last month",
     },
     "zh": {
         "figure": "上个月1号喷房的合格率",
@@ -51,12 +51,12 @@ def asking(camera):
             camera.snap_opened("Export", "export")
             camera.tap("How I got this", camera.card())
             camera.snap("steps")
+    for name in ("COMPARISON", "TREND"):
+        camera.show(getattr(specimens, name))
+        camera.snap(f"specimen-{name.lower()}")
     camera.tap("Table", camera.card())
     camera.snap("table")
     camera.snap_opened("Open the whole table", "whole-table")
-    for name in ("TREND", "COMPARISON"):
-        camera.show(getattr(specimens, name))
-        camera.snap(f"specimen-{name.lower()}")
 
 
 def around_the_answers(camera):
@@ -145,6 +145,7 @@ def a_new_plant(camera, folder):
     camera.manage("Connections")
     camera.snap_opened("Connect a database", "admin-connect")
     camera.tap("Back")
+    camera.settle()
     camera.snap_opened("History", "history-empty")
     camera.start_asking(NOTES[camera.language])
     camera.find(QPushButton, "Approve")
