@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from models.encoders.pieces import PieceCrossEncoder, has_pieces
 from models.encoders.slimming import slim
 from models.resources import cores
 
@@ -43,7 +44,11 @@ class Embedding:
 
 class Reranking:
     def __init__(self, folder: str) -> None:
-        self._model = CrossEncoder(folder, device="cpu", local_files_only=True)
+        self._model = (
+            PieceCrossEncoder(Path(folder))
+            if has_pieces(Path(folder))
+            else CrossEncoder(folder, device="cpu", local_files_only=True)
+        )
         self._model.max_seq_length = min(self._model.max_seq_length or MOST_TOKENS, MOST_TOKENS)
         pairs = list(zip(reversed(SAMPLES), SAMPLES, strict=True))
         slim(self._model, Path(folder), lambda: self._model.predict(pairs, batch_size=1))

@@ -68,3 +68,25 @@ serve()
     link.release(model)
     link.shed()
     assert process.poll() is not None
+
+
+def test_pieces_score_as_stock_sentence_transformers_does(tmp_path):
+    import sentencepiece
+    from sentence_transformers import CrossEncoder
+    from transformers import XLMRobertaConfig, XLMRobertaForSequenceClassification
+
+    from models.encoders.pieces import PieceCrossEncoder, has_pieces
+
+    with (tmp_path / "sentencepiece.bpe.model").open("wb") as file:
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(TEXTS), model_writer=file, vocab_size=60, hard_vocab_limit=False, minloglevel=2
+        )
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = XLMRobertaConfig(vocab_size=64, num_labels=1, initializer_range=0.5, **sizes)
+    XLMRobertaForSequenceClassification(config).save_pretrained(tmp_path)
+    pairs = [("the oil", text) for text in [*TEXTS, "油 ☃"]]
+    assert has_pieces(tmp_path)
+    stock = CrossEncoder(str(tmp_path), device="cpu").predict(pairs, activation_fn=lambda logits: logits)
+    ours = PieceCrossEncoder(tmp_path)
+    assert ours.predict(pairs, batch_size=3).numpy() == pytest.approx(stock, abs=1e-4)
+    assert len(ours.predict([("oil " * 999, "油" * 999)], batch_size=1)) == 1
