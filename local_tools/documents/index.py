@@ -17,6 +17,7 @@ from sqlite_utils import Database
 from local_tools.documents.content import Identity, Passage
 from local_tools.documents.revisions import families, standing
 from local_tools.documents.schema import PLACE_BITS, id_range
+from local_tools.documents.tokens import has
 
 OUTLINE = np.dtype([("section", "<i4"), ("page", "<i4"), ("bulk", "<i2"), ("kind", "<i1")])
 Ids = NDArray[np.int64]
@@ -38,6 +39,25 @@ class Document:
         return (self.id << PLACE_BITS) + np.arange(len(self.outline), dtype=np.int64)
 
 
+class Phrasebook:
+    """A short string of tokens for each document, looked up by word so that a question need not read them all."""
+
+    def __init__(self, texts: dict[int, str]) -> None:
+        self._texts = texts
+        self._by_token: dict[str, list[int]] = defaultdict(list)
+        for document, text in texts.items():
+            for token in set(text.split()):
+                self._by_token[token].append(document)
+
+    def holding(self, phrases: Iterable[str]) -> frozenset[int]:
+        return frozenset(
+            document
+            for phrase in phrases
+            for document in self._by_token.get(phrase.partition(" ")[0], ())
+            if has(self._texts[document], phrase)
+        )
+
+
 class Index:
     """One state of the shelf, as one kind of user may see it."""
 
@@ -51,6 +71,14 @@ class Index:
     @cached_property
     def titles(self) -> str:
         return " ; ".join(one.identity.names for one in self.documents.values())
+
+    @cached_property
+    def names(self) -> Phrasebook:
+        return Phrasebook({one.id: one.identity.names for one in self.documents.values()})
+
+    @cached_property
+    def covers(self) -> Phrasebook:
+        return Phrasebook({one.id: one.identity.cover for one in self.documents.values()})
 
     def in_force(self, today: date) -> list[Document]:
         return sorted(filter(None, (standing(family, today) for family in self.families)), key=lambda one: one.id)
@@ -67,19 +95,20 @@ class Index:
         found: dict[bool, list[Document]] = defaultdict(list)
         for one in self.documents.values():
             if name in f"{one.path} {one.identity.title}".casefold():
-                found[name in (str(one.path).casefold(), one.path.name.casefold(), one.path.stem.casefold())].append(
-                    one
-                )
+                exactly = name in map(str.casefold, (str(one.path), one.path.name, one.path.stem))
+                found[exactly].append(one)
         return found[True] or found[False]
 
 
 def matching(db: Database, expression: str, documents: Sequence[Document]) -> Ids:
     """The passages that an FTS5 expression matches in these documents and, where they are many, in any between."""
-    sql = "SELECT rowid FROM passage_words WHERE passage_words MATCH ? AND rowid BETWEEN ? AND ?"
+    # As one string, since a common word has a hundred thousand rows.
+    sql = "SELECT group_concat(rowid) FROM passage_words WHERE passage_words MATCH ? AND rowid BETWEEN ? AND ?"
     spans = [id_range(one.id) for one in documents]
     if len(spans) > _FEW or documents[-1].id - documents[0].id < 2 * len(spans):
         spans = [(spans[0][0], spans[-1][1])]
-    return np.array([one for span in spans for (one,) in db.execute(sql, [expression, *span])], dtype=np.int64)
+    found = [db.execute(sql, [expression, *span]).fetchone()[0] for span in spans]
+    return np.fromstring(",".join(filter(None, found)), np.int64, sep=",")
 
 
 def passages(db: Database, ids: Iterable[int]) -> dict[int, Passage]:

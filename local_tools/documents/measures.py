@@ -59,6 +59,11 @@ def measures(text: str) -> Iterator[Measure]:
         yield from (Measure(found[0], frozenset([name])) for found in other.finditer(text))
 
 
+def units_spelled(text: str) -> frozenset[str]:
+    """The dimensions of the units that prose names in full and in the plural, away from their figures."""
+    return frozenset().union(*map(_dimensions, re.findall(r"\b[a-z]{4,}s\b", text)))
+
+
 def units_named(label: str) -> frozenset[str]:
     """The dimensions of the units in a header or a label, as in "Torque N·m (lb.in)"."""
     words = _HEADER_WORD.findall(unicodedata.normalize("NFKC", label))

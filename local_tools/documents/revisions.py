@@ -33,12 +33,14 @@ def _keys(document: Document) -> list[Hashable]:
 
 
 def families(documents: Iterable[Document]) -> list[list[Document]]:
+    keys = {document: _keys(document) for document in documents}
     by_key: dict[Hashable, list[Document]] = {}
-    for document in documents:
-        keys = _keys(document)
-        joined = {id(by_key[key]): by_key[key] for key in keys if key in by_key}
-        family = [*(member for other in joined.values() for member in other), document]
-        by_key.update({key: family for member in family for key in _keys(member)})
+    for document, own in keys.items():
+        joined = {id(by_key[key]): by_key[key] for key in own if key in by_key}
+        family, *smaller = sorted(joined.values(), key=len, reverse=True) or [[]]
+        newcomers = [*(member for other in smaller for member in other), document]
+        family += newcomers
+        by_key.update({key: family for member in newcomers for key in keys[member]})
     return list({id(family): family for family in by_key.values()}.values())
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
 
-from local_tools.documents.content import CONTENT_FILE, Content, Identity, Passage
+from local_tools.documents.content import CONTENT_FILE, Content, Identity
 from local_tools.documents.schema import MIGRATIONS, id_range
 from local_tools.documents.tokens import bulk
 from local_tools.documents.wording import say
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 PAGED = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp"})
 _READER = "local_tools.documents.reading.reader"
 _VECTORS_FILE = "document_vectors.json"
-_BATCH = 16  # few enough that a question never waits long for the embedder
 _DROP_UNUSED_VECTORS = "DELETE FROM passage_vectors WHERE gist NOT IN (SELECT gist FROM passages WHERE gist NOT NULL)"
 log = logging.getLogger(__name__)
 
@@ -40,7 +39,7 @@ def _digest(text: str) -> str:
 class DocumentStore:
     suffixes = PAGED | {".docx", ".pptx", ".md", ".markdown", ".html", ".htm", ".txt"}
     reader = f"{_READER}:read"
-    version = 2
+    version = 3
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -156,7 +155,9 @@ class DocumentStore:
             model = self._library.models.manifest("embedding").name
             sql = "SELECT file, stamp FROM documents WHERE embedded IS NOT ? ORDER BY length(outline)"
             if waiting := db.execute(sql, [model]).fetchall():
-                self._embed(waiting, model, stop, progress)
+                from local_tools.documents.embedding import embed
+
+                embed(self._library, waiting, model, stop, progress)
         except ModelUnavailable as error:
             log.warning("Documents are searched by keyword alone: %s", error)
         else:
@@ -215,42 +216,9 @@ class DocumentStore:
                         self.purge(db, file_id)
                         self.store(db, file, scratch)
 
-    def _embed(self, waiting: list[tuple[int, str]], model: str, stop: threading.Event, progress: Progress) -> None:
-        from local_tools.documents.vectors import to_bytes
-
-        content = self._library.content
-        lacking = (
-            "FROM passages WHERE gist IS NOT NULL AND id BETWEEN ? AND ? AND NOT EXISTS"
-            " (SELECT 1 FROM passage_vectors AS made WHERE made.gist = passages.gist AND model = ?)"
-        )
-        counts = (
-            content.db.execute(f"SELECT count(DISTINCT gist) {lacking}", [*id_range(file), model])
-            for file, _ in waiting
-        )
-        done, total = 0, sum(count.fetchone()[0] for count in counts)
-        progress(done, total or 1)
-        for file, stamp in waiting:
-            rows = content.db.execute(f"SELECT gist, passage {lacking} GROUP BY gist", [*id_range(file), model])
-            # Texts of one length go together, since a batch costs what its longest does.
-            gists = sorted(
-                ((key, Passage.model_validate_json(text).gist) for key, text in rows), key=lambda one: bulk(one[1])
-            )
-            for start in range(0, len(gists), _BATCH):
-                if stop.is_set():
-                    return
-                keys, texts = zip(*gists[start : start + _BATCH], strict=True)
-                vectors = self._library.models.embedder().embed(texts)
-                with content.transaction() as db:
-                    made = ((key, model, to_bytes(vector)) for key, vector in zip(keys, vectors, strict=True))
-                    db.conn.executemany("INSERT OR REPLACE INTO passage_vectors VALUES (?, ?, ?)", made)
-                done += len(keys)
-                progress(done, total)
-            with content.transaction() as db:
-                db.execute("UPDATE documents SET embedded = ? WHERE file = ? AND stamp = ?", [model, file, stamp])
-
     def _embedded(self) -> dict[int, str]:
         sql = (
-            "SELECT file, stamp || ' ' || embedded FROM documents WHERE embedded IS NOT NULL AND EXISTS (SELECT 1"
+            "SELECT file, stamp || ' runs ' || embedded FROM documents WHERE embedded IS NOT NULL AND EXISTS (SELECT 1"
             " FROM passages WHERE id BETWEEN file * :size AND (file + 1) * :size - 1 AND +gist IS NOT NULL)"
         )
         return dict(self._library.content.db.execute(sql, {"size": id_range(1)[0]}).fetchall())

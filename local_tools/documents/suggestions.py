@@ -58,7 +58,10 @@ def _questions_of(ctx: ToolContext, document: Document, parts: list[Passage]) ->
 
 
 def questions(ctx: ToolContext) -> Iterator[str]:
-    by_document = [_questions_of(ctx, document, parts) for document, parts in _sampled(ctx)]
+    """From the documents in the worker's language, unless there are none."""
+    sampled = _sampled(ctx)
+    readable = [one for one in sampled if one[0].identity.language == ctx.language]
+    by_document = [_questions_of(ctx, document, parts) for document, parts in readable or sampled]
     return filter(None, chain.from_iterable(zip_longest(*by_document)))
 
 

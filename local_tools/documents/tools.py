@@ -56,8 +56,8 @@ def read_pages(ctx: ToolContext, document: str, first: PositiveInt, last: Positi
 
     with ctx.library.content.snapshot() as db:
         index = ctx.library.documents.index(db, supervisor=ctx.supervisor)
-        named = index.named(document)
-        named = [one for one in named if one in index.in_force(ctx.now.date())] or named
+        named, in_force = index.named(document), set(index.in_force(ctx.now.date()))
+        named = [one for one in named if one in in_force] or named
         if len(named) != 1:
             names = "; ".join(one.path.name for one in (named or list(index.documents.values()))[:12])
             raise Correctable(f"Name one document. There are: {names or 'none'}.")

@@ -6,7 +6,8 @@ import json
 import logging
 import shutil
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlite_utils import Database
 
-from local_tools.documents.schema import id_range
+from local_tools.documents.schema import PLACE_BITS, id_range
 
 Vector = NDArray[np.float32]
-_BATCH = 1000
+# Chroma keeps its vectors in memory, 1.7 kB each, so it is given one for each run of neighbouring passages.
+RUN = 8
+_BATCH, _FILES_A_STEP = 500, 50
 _JOINED = "FROM passages JOIN passage_vectors USING (gist) WHERE model = ?"
 log = logging.getLogger(__name__)
 
@@ -54,7 +57,7 @@ class Neighbours:
             return {}
 
     def nearest(self, vector: Vector, files: list[int], count: int) -> list[int] | None:
-        """Passage ids; None where Chroma turned out to be lost or damaged, and has been cleared away."""
+        """The passage ids of the nearest runs; None where Chroma was lost or damaged, and has been cleared away."""
         held = self.held()
         wanted = [file for file in files if file in held]
         if not wanted:
@@ -66,7 +69,7 @@ class Neighbours:
             found = self._open().query(query_embeddings=[vector], n_results=count, where=where, include=[])["ids"][0]
             if not found:
                 raise LookupError("Chroma holds none of what its ledger lists")
-            return [int(one) for one in found]
+            return [int(first) + step for first in found for step in range(RUN)]
         except BaseException as error:  # a panic in its Rust core is no Exception
             if isinstance(error, KeyboardInterrupt | SystemExit):
                 raise
@@ -90,22 +93,27 @@ class Neighbours:
         if not any(wanted.get(file) == stamp for file, stamp in held.items()):
             self.clear()
             held = {}
-        for file in [file for file in held | dict(wanted) if held.get(file) != wanted.get(file)]:
+        changed = [file for file in held | dict(wanted) if held.get(file) != wanted.get(file)]
+        for start in range(0, len(changed), _FILES_A_STEP):
+            files = changed[start : start + _FILES_A_STEP]
             with self._lock:
-                self._open().delete(where={"file": file})
-                held.pop(file, None)
-            rows = db.execute(f"SELECT id, vector {_JOINED} AND id BETWEEN ? AND ?", [model, *id_range(file)])
-            while file in wanted and (batch := rows.fetchmany(_BATCH)):
+                self._open().delete(where={"file": {"$in": files}})
+            held = {file: stamp for file, stamp in held.items() if file not in files}
+            runs = (run for file in files if file in wanted for run in _runs(db, model, file))
+            while batch := dict(islice(runs, _BATCH)):
                 if stop.is_set():
                     return
-                with self._lock:
-                    self._open().upsert(
-                        ids=[str(one) for one, _ in batch],
-                        embeddings=np.stack([_from_bytes(blob) for _, blob in batch]),
-                        metadatas=[{"file": file}] * len(batch),
-                    )
-                held[file] = wanted[file]
+                self._add(batch)
+                held |= {first >> PLACE_BITS: wanted[first >> PLACE_BITS] for first in batch}
             self._ledger.write_text(json.dumps(held), encoding="utf-8")
+
+    def _add(self, runs: dict[int, Vector]) -> None:
+        with self._lock:
+            self._open().upsert(
+                ids=list(map(str, runs)),
+                embeddings=np.stack(list(runs.values())),
+                metadatas=[{"file": first >> PLACE_BITS} for first in runs],
+            )
 
     def _open(self) -> Any:
         if self._collection is None:
@@ -129,6 +137,14 @@ class Neighbours:
             client, self._client, self._collection = self._client, None, None
             if client is not None:
                 client.close()
+
+
+def _runs(db: Database, model: str, file: int) -> Iterator[tuple[int, Vector]]:
+    """Each run's first id, and the direction of its passages' vectors together."""
+    rows = db.execute(f"SELECT id, vector {_JOINED} AND id BETWEEN ? AND ? ORDER BY id", [model, *id_range(file)])
+    for first, run in groupby(rows, key=lambda row: row[0] - row[0] % RUN):
+        total = np.sum([_from_bytes(blob) for _, blob in run], axis=0)
+        yield first, total / np.linalg.norm(total)
 
 
 def usual_vector(db: Database, model: str) -> Vector | None:

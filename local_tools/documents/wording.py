@@ -23,5 +23,11 @@ def pattern(name: str) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{one})" for one in word_file("patterns")[name].values()), re.IGNORECASE)
 
 
+@cache
+def asking(name: str) -> re.Pattern[str]:
+    """A pattern of `asking.toml`, for the words of a question."""
+    return re.compile("|".join(word_file("asking")["patterns"][name].values()), re.IGNORECASE)
+
+
 def listed(words: str) -> list[str]:
     return [word for word in map(str.strip, words.split(",")) if word]

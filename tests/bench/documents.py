@@ -6,6 +6,8 @@ python -m tests.bench.documents --shared ../shared --manual LinuxCNC_Documentati
 
 import argparse
 import json
+import math
+import os
 import shutil
 import tempfile
 import threading
@@ -22,8 +24,9 @@ from local_tools.language.normalise import language_of
 from local_tools.language.plant_calendar import PlantCalendar
 from local_tools.library.library import Library
 from models.loader import Models
-from tests.bench.support import percentile, report, timed
+from tests.bench.support import percentile, pss, report, timed
 
+EXCERPT = 80  # pages. Copies share their vectors, so only these are embedded.
 PAUSE = 2  # seconds between the questions that are asked while indexing
 # They name no machine, so every page is in scope.
 UNSCOPED = (
@@ -51,14 +54,14 @@ def count_pages(folder):
 
 
 def pad(folder, manual, pages):
-    """Adds copies of a manual, each as another machine's, until there are that many pages."""
-    number = 0
-    while (lacking := pages - count_pages(folder)) > 0:
-        number += 1
-        with pymupdf.open(manual) as document:
-            if lacking < len(document):
-                document.delete_pages(lacking, len(document) - 1)
-            document.save(folder / f"CX-{100 + number} control.pdf")
+    """Adds the same pages from the middle of a manual, each time as another machine's, until there are that many."""
+    lacking = pages - count_pages(folder)
+    with pymupdf.open(manual) as whole, pymupdf.open() as excerpt:
+        first = max(0, (len(whole) - EXCERPT) // 2)
+        excerpt.insert_pdf(whole, from_page=first, to_page=first + EXCERPT - 1, links=False)
+        for number in range(101, 101 + math.ceil(lacking / len(excerpt))):
+            excerpt.set_metadata({"title": f"CX-{number} control"})
+            excerpt.save(folder / f"CX-{number} control.pdf")
 
 
 def stock_seconds(folder):
@@ -111,9 +114,13 @@ def main():
             report("stock, finding the tables alone", stock_seconds(folder), "s")
         report("pages", count_pages(folder))
         with Library(Path(scratch, "home"), Models()) as library:
-            index_while_asking(library, folder, questions)
+            if options.scale:
+                report("imported", timed(library.add, [folder])[1], "s")
+            else:
+                index_while_asking(library, folder, questions)
             dispatch.warm(ToolContext(library, library.models, PlantCalendar(), datetime.now(), "en"))
             waits = [timed(answer, library, question)[1] for question in questions]
+            report("memory", sum(pss(os.getpid()).values()), "MB")
     report("answers, p50", percentile(waits, 0.5), "s")
     report("answers, p95", percentile(waits, 0.95), "s")
 

@@ -6,9 +6,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from local_tools.documents.finding.question import asking
 from local_tools.documents.tokens import is_chinese
-from local_tools.documents.wording import say
+from local_tools.documents.wording import asking, say
 from local_tools.language.normalise import Language
 from models.errors import ModelUnavailable
 

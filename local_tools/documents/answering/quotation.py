@@ -9,9 +9,10 @@ import numpy as np
 from sqlite_utils import Database
 
 from local_tools.documents.content import SHORT_DOCUMENT, Kind, Passage
-from local_tools.documents.finding.question import Question, Role
+from local_tools.documents.finding.question import Question
+from local_tools.documents.finding.terms import Role
 from local_tools.documents.index import Document, passages
-from local_tools.documents.reading.blocks import join_lines
+from local_tools.documents.reading.blocks import run_together
 from local_tools.documents.reading.rows import row_text
 from local_tools.documents.tokens import bulk
 from local_tools.documents.wording import pattern
@@ -33,6 +34,9 @@ class Quotation:
     def passage(self) -> Passage:
         return self.parts[self.key]
 
+    def has_heading(self, heading: str) -> bool:
+        return any(part.kind == Kind.HEADING and part.text.startswith(heading) for part in self.parts.values())
+
     @property
     def text(self) -> str:
         """A line for each paragraph. The passage that answers is marked, unless it comes first."""
@@ -40,7 +44,7 @@ class Quotation:
         lines: list[str] = []
         for one, part in self.parts.items():
             if part.runs_on and one - 1 in self.parts and not (marked and self.key in (one, one - 1)):
-                lines[-1] = join_lines([lines[-1], part.text])
+                lines[-1] = run_together(lines[-1], part.text)
             else:
                 lines.append(MARK * (marked and one == self.key) + part.text)
         return "\n".join(lines)

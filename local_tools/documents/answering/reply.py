@@ -50,7 +50,7 @@ def reply(
         explanation, why_not = own_words(ctx, manner, quotation.text)
         notes += [why_not] if why_not else []
     heading = passage.headings[-1][:80] if passage.headings and passage.kind != Kind.HEADING else None
-    top = [line for line in (figure, heading) if line]
+    top = [line for line in (figure, heading) if line and not (line == heading and quotation.has_heading(line))]
     end = [*notes, "— " + _citation(document, passage, language)]
     goes_on = say("goes_on", language)
     room = max(200, LONGEST_ANSWER - sum(len(line) + 1 for line in (*top, *end, goes_on)))

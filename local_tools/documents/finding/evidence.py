@@ -14,8 +14,9 @@ from sqlite_utils import Database
 
 from local_tools.documents.content import SHORT_DOCUMENT, Kind
 from local_tools.documents.finding.lexicon import KIN
-from local_tools.documents.finding.question import Question, Role, Term
+from local_tools.documents.finding.question import Question
 from local_tools.documents.finding.scope import Presence, any_of
+from local_tools.documents.finding.terms import Role, Term
 from local_tools.documents.index import Document, matching
 from local_tools.documents.schema import PLACE_BITS
 from local_tools.documents.tokens import has, tokens

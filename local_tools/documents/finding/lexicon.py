@@ -7,18 +7,14 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from local_tools.documents.finding.dictionary import chinese_for, english_for
 from local_tools.documents.tokens import tokens
 from local_tools.documents.wording import FOLDER, listed, word_file
+from local_tools.language.dictionary import chinese_for, english_for
 from local_tools.language.glossary import glossary, pieces_of
 
-SAME, KIN, TRANSLATED, NEAR, ECHO = (
-    0.9,
-    0.75,
-    0.7,
-    0.45,
-    0.25,
-)  # how much another word counts for the one that was asked
+# How much another word counts for the one that was asked.
+SAME, KIN, TRANSLATED, NEAR, ECHO = 0.9, 0.75, 0.7, 0.45, 0.25
+_PLAIN = "term"  # a kind that says nothing of a word: like one that no list has, it may name a document
 _GLOSSARY_KINDS = {"maker": "maker", "machine": "machine", "spare": "part", "chemical": "part", "reading": "property"}
 
 
@@ -70,7 +66,7 @@ class Lexicon:
         others |= {other: SAME for one in concepts for other in one.words}
         return Sense(
             others,
-            frozenset(one.kind for one in concepts),
+            frozenset(one.kind for one in concepts) - {_PLAIN},
             frozenset(unit for one in concepts for unit in one.units),
             colloquial=not any(word in one.words for one in concepts),
         )

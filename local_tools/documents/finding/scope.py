@@ -11,8 +11,8 @@ import numpy as np
 from sqlite_utils import Database
 
 from local_tools.documents.finding.lexicon import KIN
-from local_tools.documents.finding.question import Role, Term
-from local_tools.documents.index import Document, matching
+from local_tools.documents.finding.terms import Role, Term
+from local_tools.documents.index import Document, Index, matching
 from local_tools.documents.schema import PLACE_BITS
 from local_tools.documents.tokens import has, tokens
 
@@ -53,7 +53,7 @@ class Presence:
         return self.named if not term.kinds and elsewhere <= 0.15 * sum(self.counts.values()) else frozenset()
 
 
-def presence(db: Database, term: Term, documents: Sequence[Document]) -> Presence:
+def presence(db: Database, index: Index, term: Term, documents: Sequence[Document]) -> Presence:
     forms = [form for form, weight in term.forms.items() if weight >= KIN - 0.1]
     ids = matching(db, "{body columns}: " + any_of(forms), documents) if forms else np.empty(0, np.int64)
     files, counts = np.unique(ids >> PLACE_BITS, return_counts=True)
@@ -62,8 +62,8 @@ def presence(db: Database, term: Term, documents: Sequence[Document]) -> Presenc
     return Presence(
         term,
         {file: count for file, count in zip(files.tolist(), counts.tolist(), strict=True) if file in visible},
-        frozenset(one.id for one in documents if any(has(one.identity.names, form) for form in titles)),
-        frozenset(one.id for one in documents if any(has(one.identity.cover, form) for form in titles)),
+        index.names.holding(titles) & visible,
+        index.covers.holding(titles) & visible,
     )
 
 

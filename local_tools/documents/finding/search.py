@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from sqlite_utils import Database
@@ -11,11 +11,12 @@ from sqlite_utils import Database
 from local_tools.documents.content import SHORT_DOCUMENT
 from local_tools.documents.finding.evidence import Evidence
 from local_tools.documents.finding.meaning import Meaning
-from local_tools.documents.finding.question import Question, Role, Term, asking, understand
+from local_tools.documents.finding.question import Question, understand
 from local_tools.documents.finding.ranking import Candidate, rank
 from local_tools.documents.finding.scope import Presence, Scope, presence, settle
+from local_tools.documents.finding.terms import Role, Term
 from local_tools.documents.index import Document, Index
-from local_tools.documents.wording import pattern
+from local_tools.documents.wording import asking, pattern
 from local_tools.language.normalise import fold
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ def search(ctx: ToolContext, db: Database, index: Index, request: Request) -> Se
         term.emphasis >= (0 if request.followed or request.pinned else 1) for term in question.terms
     ):
         return Search(request, [], Scope([], settled=False))
-    found = [presence(db, term, documents) for term in question.terms]
+    found = [presence(db, index, term, documents) for term in question.terms]
     own = [one for one in found if not one.term.inherited]
     elsewhere = any(
         (one.names_outright or _subject(one))
@@ -121,7 +122,7 @@ def search(ctx: ToolContext, db: Database, index: Index, request: Request) -> Se
             for one in found
             if not one.term.inherited or not (one.names_outright or _subject(one) or one.term.role is Role.CODE)
         ]
-        request.question = question = Question(question.text, tuple(one.term for one in found), asks=question.asks)
+        request.question = question = replace(question, terms=tuple(one.term for one in found), earlier="")
     scope = settle(found, documents, frozenset() if elsewhere else request.followed, pinned=request.pinned)
     result = Search(request, found, scope)
     if scope.documents and not (
@@ -131,14 +132,7 @@ def search(ctx: ToolContext, db: Database, index: Index, request: Request) -> Se
         total = sum(len(one.outline) for one in documents)
         result.evidence = evidence = Evidence(db, question, found, scope.documents, total)
         if scope.settled or evidence.share(evidence.cover).max() >= LEAST_COVER:
-            meaning = Meaning(
-                ctx,
-                db,
-                _without_names(
-                    question,
-                    _names(found, evidence, index),
-                ),
-            )
+            meaning = Meaning(ctx, db, _without_names(question, _names(found, evidence, index)))
             result.candidates = rank(db, index, question, found, evidence, meaning, request.page)
     return result
 
@@ -160,13 +154,17 @@ def _names(found: list[Presence], evidence: Evidence, index: Index) -> list[Term
         for at, one in enumerate(found)
         if one.names_outright
         or evidence.variants[at].any()
-        or (manual and likeliest.id in one.named and not one.term.kinds & {"action", "safety", "symptom"})
+        or (manual and likeliest.id in one.named and _may_name(one.term))
     ]
+
+
+def _may_name(term: Term) -> bool:
+    return (term.role is not Role.WORD or term.emphasis == 1) and not term.kinds & {"action", "safety", "symptom"}
 
 
 def _without_names(question: Question, names: list[Term]) -> str:
     """Within a machine's own manual, its name only draws the cover page and the preface."""
     text = f"{question.earlier} {question.text}"
     for term in names:
-        text = re.sub(rf"{term.exact.pattern}(?:{asking('size').pattern.replace('^', '')})?", " ", text)
+        text = re.sub(rf"{term.exact.pattern}(?:{asking('size').pattern.replace('^', '')})?(?![a-z])", " ", text)
     return " ".join(text.split()) or question.text

@@ -8,29 +8,36 @@ from itertools import pairwise
 
 import numpy as np
 
-from local_tools.documents.finding.question import Role, Term
-from local_tools.documents.finding.ranking import Candidate
+from local_tools.documents.content import Passage
+from local_tools.documents.finding.ranking import RERANKED, Candidate
 from local_tools.documents.finding.scope import Presence
 from local_tools.documents.finding.search import Search
+from local_tools.documents.finding.terms import Role, Term
+from local_tools.documents.measures import measures
+from local_tools.documents.tokens import tokens
+from local_tools.documents.wording import pattern
 
-SURE, PLAUSIBLE = 0.6, 0.2
-BIAS = -4.9
+SURE, PLAUSIBLE = 0.72, 0.2
+BIAS = -4.3
 WEIGHTS = {
-    "cover": 2.4,  # the question's terms that the quotation accounts for
-    "meaning": 0.8,
-    "lead": 3.2,  # how far it stands out from passages elsewhere
-    "settled": 2.2,  # the question says which machine
-    "defines": 0.8,
-    "foreign": 0.9,  # across languages, fewer words can be accounted for
-    "gap": -3.2,  # a part or a property that was asked about is not in it
-    "absent": -2.6,  # nor anywhere in the document
-    "no_property": -0.6,
-    "reranker": 1.7,
-    "no_such_value": -2.0,
-    "no_value": -2.2,  # a value was asked for, and it states none of that kind
-    "rival": -2.0,
+    "cover": 1.7,  # the question's terms that the quotation accounts for
+    "meaning": 0.9,
+    "lead": 5.6,  # how far it stands out from passages elsewhere
+    "settled": 1.4,  # the question says which machine
+    "defines": 1.2,
+    "gap": -2.0,  # a part or a property that was asked about is not in it
+    "absent": -1.0,  # nor anywhere in the document
+    "no_action": -1.8,  # nor what is to be done
+    "bridged": 0.9,  # it meets a worker's phrase, which the models undervalue
+    "extent": -0.5,  # neighbours lend each other their words, so many quoted passages overstate the lead
+    "reranker": 0.3,
+    "no_such_value": -3.1,
+    "no_value": -2.1,  # a value was asked for, and it states none of that kind
+    "rival": -3.2,
+    "unasked_fault": -1.5,  # it is a row of a table of faults, and nothing is said to be wrong
     "records": -2.5,  # the question is about what happened, which is the tables' business
 }
+_SHARPNESS, _SHARPNESS_RERANKED = 0.85, 0.6  # from scores to log-odds
 CONCRETE = {"part", "property", "machine", "substance"}
 
 
@@ -52,10 +59,31 @@ def unaccounted(search: Search, best: Candidate, quoted: Collection[int]) -> lis
     ]
 
 
-def lead(search: Search, quoted: Collection[int]) -> float:
-    """The chance that the answer is among the quoted passages, if it is among the candidates at all."""
-    odds = {one.id: math.exp(one.score - search.candidates[0].score) for one in search.candidates}
-    return sum(odds.get(one, 0) for one in quoted) / sum(odds.values())
+def chances(search: Search) -> dict[int, float]:
+    """For each of the best candidates, the chance that it is the answer, if any of them is."""
+    best = search.candidates[:RERANKED]
+    sharpness = _SHARPNESS_RERANKED if "reranker" in best[0].signs else _SHARPNESS
+    odds = np.exp(sharpness * np.array([one.score - best[0].score for one in best]))
+    return {one.id: float(chance) for one, chance in zip(best, odds / odds.sum(), strict=True)}
+
+
+def lead(search: Search, best: Candidate, quoted: Collection[int]) -> float:
+    """The chance that the answer is among the quoted passages, or in one that says the same."""
+    chance, units = chances(search), search.request.question.units
+    return sum(
+        chance[one.id]
+        for one in search.candidates[:RERANKED]
+        if one.id in quoted or _agree(best.passage.text, one.passage.text, units)
+    )
+
+
+def _agree(text: str, other: str, units: frozenset[str]) -> bool:
+    """Whether they state the same value of the kind asked for, or have the same figures in much the same words."""
+    ours, theirs = ({tokens(one.text) for one in measures(each) if one.dimensions & units} for each in (text, other))
+    if ours and theirs and (ours <= theirs or theirs <= ours):
+        return True
+    ours, theirs = set(tokens(text).split()), set(tokens(other).split())
+    return len(ours & theirs) >= 0.6 * len(ours | theirs) and not any(token[0].isdigit() for token in ours ^ theirs)
 
 
 def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str, float]:
@@ -74,7 +102,9 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
     ]
     lacking = [term for term in unaccounted(search, best, quoted) if not (search.scope.settled and term in describing)]
     concrete = [
-        one for one in search.found if one.term in lacking and one.term.kinds & CONCRETE and not one.term.inherited
+        one
+        for one in search.found
+        if one.term in lacking and (one.term.kinds & CONCRETE or one.term.proper) and not one.term.inherited
     ]
     stated = evidence.value[np.searchsorted(evidence.ids, list(quoted))].any()
 
@@ -87,19 +117,39 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
     return {
         "cover": float(weights @ cover / weights.sum()),
         "meaning": best.signs["meaning"],
-        "lead": lead(search, quoted),
+        "lead": lead(search, best, quoted),
         "settled": float(search.scope.settled or _names_its_subject(search, best)),
         "no_such_value": insistent * (not evidence.value.any()),
         "defines": max(best.signs["defines"], best.signs["place"], best.signs["counts"]),
-        "foreign": float(best.signs["foreign"] > 0),
         "gap": share(concrete),
         "absent": share([one for one in search.found if one.term in lacking and not one.within(best.document)]),
-        "no_property": float(any("property" in one.term.kinds for one in concrete)),
-        "reranker": best.signs.get("reranker", 0.6),
+        "reranker": max(one.signs.get("reranker", 0) for one in search.candidates if one.id in quoted) / 4,
+        "no_action": float(any("action" in term.kinds and not (term.inherited or term.colloquial) for term in lacking)),
+        "bridged": float(
+            any(level > 0.6 and term.colloquial for term, level in zip(question.terms, cover, strict=True))
+        ),
+        "extent": math.log(len(quoted)),
         "no_value": insistent * (not stated),
         "rival": best.signs["rival"],
+        "unasked_fault": float(_is_fault(best.passage) and not question.is_troubled and not best.signs["defines"]),
         "records": float("records" in question.asks),
     }
+
+
+def _is_fault(passage: Passage) -> bool:
+    return any(
+        pattern("remedy").search(text) for text in (*passage.headings[-1:], *dict(passage.cells)) if passage.cells
+    )
+
+
+def is_stray(search: Search, best: Candidate) -> bool:
+    """Whether a follow-up's own words are all unknown to the document, so that only the question before is met."""
+    own = [one for one in search.found if not one.term.inherited and one.term.emphasis == 1]
+    return (
+        bool(own)
+        and any(one.term.inherited for one in search.found)
+        and not any(one.within(best.document) or one.term.colloquial for one in own)
+    )
 
 
 def _names_its_subject(search: Search, best: Candidate) -> bool:
@@ -136,7 +186,7 @@ def other_machines(search: Search) -> list[Candidate]:
         alike = (
             one.signs["defines"] > 0.5 and one.signs["cover"] > best.signs["cover"] - 0.2
             if coded
-            else one.score > best.score - 0.5
+            else one.first_score > best.first_score - 0.5
         )
         if alike and not told_apart and not search.scope.settled and one.passage.text != best.passage.text:
             rivals.setdefault(one.document.id, one)

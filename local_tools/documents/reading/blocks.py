@@ -12,7 +12,9 @@ from local_tools.documents.wording import pattern
 
 BULLET = re.compile(r"[•·▪■□●○◆◇►▶➢➤√✓❑❒\ue000-\uf8ff]\s*|[-–*]\s+")
 OUTLINE = re.compile(r"(\d{1,2}(?:[.-]\d{1,2}){1,4})\.?\s*(?=[^\W\d])")
+_BROKEN = re.compile(r"[A-Za-z][a-z]\d*[-\xad\u2010]$")
 _WIDE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
+LINE_END_HYPHEN = "\ufdd0"  # no character of any text: it holds the hyphen's place until `hyphens` has judged it
 SENTENCE_END = tuple(".。!！?？;；")
 
 
@@ -50,16 +52,18 @@ class Reading:
 
 
 def join_lines(lines: Iterable[str]) -> str:
-    """Wrapped lines as one, with broken words mended and no space within Chinese."""
+    """Wrapped lines as one, with each hyphen that may have broken a word marked."""
     text = ""
     for line in filter(None, map(str.strip, lines)):
-        if re.search(r"[a-z]{2}[-\xad]$", text[-3:]) and line[0].islower():
-            text = text[:-1] + line
-        elif not text or (_WIDE.match(text[-1]) and _WIDE.match(line)):
-            text += line
-        else:
-            text += " " + line
+        broken = _BROKEN.search(text[-6:]) and "a" <= line[0] <= "z"
+        text = text[:-1] + LINE_END_HYPHEN + line if broken else run_together(text, line)
     return text
+
+
+def run_together(text: str, following: str) -> str:
+    """With a space between them, except within Chinese."""
+    unspaced = not text or (_WIDE.match(text[-1]) and _WIDE.match(following))
+    return text + following if unspaced else f"{text} {following}"
 
 
 def starts_item(text: str) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from local_tools.documents.reading.blocks import (
     BULLET,
+    OUTLINE,
     SENTENCE_END,
     Block,
     Grid,
@@ -247,6 +248,9 @@ def _as_heading(block: Block, paragraph: _Paragraph, usual: float, bookmarks: di
         )
         if not (large or bold or alone or (depth and size > 0.93)):
             return None
+    # Once it is known for a heading, its number gives its depth whatever its words are.
+    if not depth and (numbered := OUTLINE.match(text)) and numbered[1].count(".") > 1:
+        depth = numbered[1].count(".") + 1
     return replace(block, text=text, rank=-round(size, 1) - 0.01 * text.isupper(), depth=depth or marked)
 
 

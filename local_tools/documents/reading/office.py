@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 from local_tools.documents.reading.blocks import Block, Grid, Reading, could_head, numbered_rank
-from local_tools.library.shelf import Progress
+from local_tools.library.shelf import Progress, Unreadable
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -17,10 +18,16 @@ _GONE = {f"{W}del", f"{W}moveFrom", _FALLBACK}
 _MARKS = {f"{W}tab": " ", f"{W}br": " ", f"{W}cr": " ", f"{W}noBreakHyphen": "-"}
 
 
+def _package(path: Path) -> str:
+    if not is_zipfile(path):
+        raise Unreadable("damaged")
+    return str(path)
+
+
 def read_docx(path: Path, progress: Progress) -> Reading:
     import docx
 
-    document = docx.Document(str(path))
+    document = docx.Document(_package(path))
     related = [one.target_part for one in document.part.rels.values() if not one.is_external]
     numbering = next((part.element for part in related if part.partname.endswith("/numbering.xml")), None)
     margins = [part.element for part in related if re.search(r"/(header|footer)\d*\.xml$", part.partname)]
@@ -139,7 +146,7 @@ class _Word:
 def read_pptx(path: Path, progress: Progress) -> Reading:
     from pptx import Presentation
 
-    deck = Presentation(str(path))
+    deck = Presentation(_package(path))
     parts: list[Block | Grid] = []
     for number, slide in enumerate(deck.slides, 1):
         if slide.element.get("show") != "0":

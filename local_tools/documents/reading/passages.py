@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 
 from local_tools.answer import Box
 from local_tools.documents.content import Keywords, Kind, Passage
-from local_tools.documents.measures import measures, units_named
-from local_tools.documents.reading.blocks import BULLET, SENTENCE_END, Block, Grid, join_lines
+from local_tools.documents.measures import measures, units_named, units_spelled
+from local_tools.documents.reading.blocks import BULLET, SENTENCE_END, Block, Grid, join_lines, run_together
+from local_tools.documents.reading.hyphens import with_hyphens_settled
 from local_tools.documents.reading.rows import Cells, Header, gathered, header_of, records, row_text
 from local_tools.documents.tokens import bulk, tokens, with_ranges
 from local_tools.documents.wording import pattern
@@ -20,6 +21,9 @@ _SENTENCE_BREAK = re.compile(
     r"(?<=[。！？；．])(?!\d)|(?<=[\u4e00-\u9fff)][.]) ?(?=[\u4e00-\u9fff])|(?<=[a-z)\]][.!?]) (?=[A-Z(])| (?=• )"
 )
 _LABEL = re.compile(r"(.{1,48}?)\s*(?:[:：|]| [-–—] )")
+
+# An entry in a list of pins or settings: "pump.run-time (float) ...".
+_ENTRY = re.compile(r"(\S*[A-Za-z>][-_.−][A-Za-z<]\S*) \(")
 
 
 @dataclass
@@ -38,7 +42,7 @@ class Cutter:
         self._headings: list[Block] = []
         self._section = 0
         self._header: Header | None = None
-        mended = _mended(parts)
+        mended = with_hyphens_settled(_mended(parts))
         for at, part in enumerate(mended):
             if has_cover and part.page != 1 and self._headings and self._headings[0].page == 1:
                 self._headings = [heading for heading in self._headings if heading.depth]
@@ -189,7 +193,7 @@ def pieces(text: str, longest: int) -> list[str]:
     for sentence in sentences(text):
         for part in re.findall(rf".{{1,{2 * longest}}}(?:\s|$)|.{{1,{longest}}}", sentence):
             if packed and bulk(packed[-1]) + bulk(part) <= longest:
-                packed[-1] = join_lines([packed[-1], part])
+                packed[-1] = run_together(packed[-1], part.strip())
             else:
                 packed.append(part.strip())
     return packed
@@ -210,6 +214,8 @@ def dimensions(passage: Passage) -> set[str]:
     found = {dimension for measure in measures(passage.text) for dimension in measure.dimensions}
     if any(value[:1].isdigit() for _, value in passage.cells):  # its unit may be in a header, or a cell of its own
         found |= units_named(" ".join(f"{name} {value if len(value) < 30 else ''}" for name, value in passage.cells))
+    elif any(map(str.isdigit, passage.text)):  # "in seconds (default 15)"
+        found |= units_spelled(passage.text)
     return found
 
 
@@ -221,7 +227,7 @@ def keywords(passage: Passage) -> Keywords:
     else:
         body = passage.text
         start = BULLET.sub("", pattern("step").sub("", body[:70], count=1), count=1)
-        found = _LABEL.match(start)
+        found = _ENTRY.match(start) or _LABEL.match(start)
         label = body if passage.kind == Kind.HEADING else found[1] if found else ""
     return Keywords(
         label=tokens(label),

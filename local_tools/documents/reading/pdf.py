@@ -30,7 +30,16 @@ def open_pages(path: Path) -> Any:
     document = pymupdf.open(path)
     if document.needs_pass:
         raise Unreadable("encrypted")
-    return document if document.is_pdf else pymupdf.open("pdf", document.convert_to_pdf())
+    if document.is_pdf:
+        return document
+    with document:
+        # MuPDF goes by content, and would set a renamed workbook as pages.
+        if document.metadata["format"] != "Image":
+            raise Unreadable("damaged")
+        try:
+            return pymupdf.open("pdf", document.convert_to_pdf())
+        except pymupdf.mupdf.FzErrorLimit as error:
+            raise Unreadable("too_large") from error
 
 
 def read_pdf(path: Path, progress: Progress, *, ocr: bool = False) -> Reading:

@@ -183,3 +183,23 @@ def test_without_a_chat_model_the_quotation_still_comes(keyword_library):
 )
 def test_any_text_is_only_a_question(keyword_library, text):
     assert ask(keyword_library, "blower shows A-31", text).status != Status.ERROR
+
+
+@pytest.mark.parametrize(
+    "question", ["WB-40 torque for the pulley bolt, not the casing one", "WB-40 torque for M8, not M10"]
+)
+def test_what_a_question_denies_is_not_answered(either, question):
+    assert ask(either, question).figure == "21 N·m"
+
+
+def test_a_follow_up_of_unknown_words_does_not_repeat_the_answer_before(either):
+    assert ask(either, "WB-40 casing bolt torque", "how many zorbs").status == Status.NOT_FOUND
+
+
+def test_what_is_lacking_is_named_as_typed_and_is_never_a_question_word(either):
+    assert "“F12”" in ask(either, "WB-40 alarm F12").text
+    assert "how loud" not in ask(either, "how loud is the WB-40").text
+
+
+def test_examples_come_from_documents_in_the_workers_language(keyword_library):
+    assert all(example.isascii() for example in dispatch.examples(context(keyword_library), 8))

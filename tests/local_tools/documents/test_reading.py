@@ -152,3 +152,26 @@ def test_a_crooked_photo_is_read_by_ocr_and_answers_with_its_crop(tmp_path, no_m
     assert answer.figure.replace(" ", "") == "4.5bar"
     assert "scan" in answer.notes[0]
     assert pymupdf.Pixmap(base64.b64decode(answer.crop)).width > 200
+
+
+@pytest.mark.parametrize(
+    ("broken", "elsewhere", "expected"),
+    [
+        ("fault-\nreset", "", "fault-reset"),
+        ("fault-\nreset", "A fault stops the lubri-\ncation. Reset the lubrication.", "fault-reset"),
+        ("lubri-\ncation", "Check the lubrication.", "lubrication"),
+        ("de-\nenergised", "Keep it de-energised during lubri-\ncation. See lubrication.", "de-energised"),
+        ("Ad-\nditional", "A fault stops the lubri-\ncation. Reset the lubrication.", "Additional"),
+    ],
+)
+def test_a_hyphen_at_a_lines_end_is_judged_by_the_rest_of_the_document(tmp_path, broken, elsewhere, expected):
+    (tmp_path / "a.md").write_text(f"Use the {broken} input.\n\n{elsewhere}", encoding="utf-8")
+    assert texts(tmp_path / "a.md")[0] == f"Use the {expected} input."
+
+
+def test_a_word_file_named_as_a_pdf_is_not_read_as_one(tmp_path):
+    document = docx.Document()
+    document.add_paragraph("Grease the bearings every week.")
+    document.save(tmp_path / "a.pdf")
+    with pytest.raises(Unreadable, match="damaged"):
+        read(tmp_path / "a.pdf")

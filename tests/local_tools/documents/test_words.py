@@ -2,7 +2,8 @@ import tomllib
 
 import pytest
 
-from local_tools.documents.finding.question import Role, understand
+from local_tools.documents.finding.question import understand
+from local_tools.documents.finding.terms import Role
 from local_tools.documents.measures import measures
 from local_tools.documents.wording import FOLDER, pattern, word_file
 
@@ -39,3 +40,20 @@ def test_codes_sizes_and_quantities_are_told_apart(question, roles):
 )
 def test_values_are_found_with_their_ranges_and_units(text, found):
     assert [measure.text for measure in measures(text)] == found
+
+
+@pytest.mark.parametrize(
+    ("question", "denied"),
+    [
+        ("set it as a diameter not a radius", ["radius"]),
+        ("不是E12是E21", ["e12"]),
+        ("要直径不要半径", ["半径"]),
+        ("the filter does not seal", []),
+        ("filter not sealing", []),
+        ("是不是电压太低", []),
+    ],
+)
+def test_only_a_thing_set_against_its_like_is_denied(question, denied):
+    understood = understand(question)
+    assert [term.text for term in understood.denied] == denied
+    assert not {term.text for term in understood.terms} & set(denied)
