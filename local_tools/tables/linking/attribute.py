@@ -10,11 +10,15 @@ from local_tools.language.glossary import glossary, singular
 from local_tools.language.normalise import LANGUAGES, Language
 from local_tools.language.units import Unit, unit_of
 from local_tools.tables.catalogue import Column, Role, Table
-from local_tools.tables.linking.concepts import OF_DIMENSION
+from local_tools.tables.linking.concepts import GENERIC, OF_DIMENSION
 from local_tools.tables.linking.names import Atoms, Name, Reach, name_of, reach_of, with_broader
 from local_tools.tables.query import plan as p
 
 JOINED_COST = 0.3
+_SHARES = frozenset(
+    {"good", "defect", "attainment", "efficiency", "availability", "oee", "rework", "grade", "first_grade"}
+)
+_CONTENTS = frozenset({"moisture", "humidity", "content", "concentration", "purity", "protein", "fat", "ash", "solids"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +93,12 @@ class Attribute:
     @property
     def is_percent_reading(self) -> bool:
         """Moisture of 12.4 is given as the sheet has it; a share of something counted is given as a fraction."""
-        shares = ("good", "defect", "attainment", "efficiency", "availability", "oee", "rework", "grade", "first_grade")
-        return bool(self.column and self.column.in_points and not self.total and not self.is_a(*shares))
+        if not self.column or not self.column.in_points or self.total:
+            return False
+        # Its own name decides where it says anything, since a heading may cover both kinds.
+        is_bare = all(part.said(frozenset({"rate", *GENERIC})) for part in self.names[0].parts)
+        said = self.kinds if is_bare else with_broader(self.concepts)
+        return said.isdisjoint(_SHARES) or not said.isdisjoint(_CONTENTS)
 
     @property
     def is_flag(self) -> bool:

@@ -166,4 +166,6 @@ def names_years(stamps: list[Stamp]) -> bool:
     """Whether the numbers of "May 26, Jun 26" are years: days would differ within a month."""
     pairs = {(stamp.month, stamp.day or 0) for stamp in stamps if stamp.day_or_year}
     numbers = {number for _, number in pairs}
-    return len(pairs) > len(numbers) and max(numbers) - min(numbers) < len(numbers) <= 1 + len(pairs) // 3 + 1
+    turns_year = any({(12, number), (1, number + 1)} == pairs for number in numbers)  # "Dec-25, Jan-26"
+    close = max(numbers) - min(numbers) < len(numbers) <= 1 + len(pairs) // 3 + 1
+    return turns_year or (len(pairs) > len(numbers) and close)

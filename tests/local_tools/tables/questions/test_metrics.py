@@ -71,3 +71,17 @@ TWO_UNITS = "Trays|<|Units|<\n^|Plan|Packed|Filled|Rejected", "100|90|1200|60"
 )
 def test_a_metric_is_offered_only_on_evidence(plant, title, header, cells, concepts, values):
     assert offered(plant, title, header, cells, concepts) == pytest.approx(values)
+
+
+@pytest.mark.parametrize(
+    ("header", "reading"),
+    [
+        ("Chip moisture %|Qty", True),
+        ("Scrap %|Qty", False),
+        ("Rejects|<\n^|%|Qty", False),
+        ("Faults|<\n^|TSS %|Qty", True),
+    ],
+)
+def test_a_percentage_is_a_reading_or_a_share_by_its_own_name(plant, header, reading):
+    plant.add("Checks.xlsx", f"Date|{header}\n{DAYS[0]}|12.5|7\n{DAYS[1]}|14.5|9")
+    assert attribute_of(plant.table, plant.table.columns[1], joined=False).is_percent_reading is reading
