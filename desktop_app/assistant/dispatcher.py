@@ -13,7 +13,7 @@ from desktop_app.assistant.wording import is_a, reply, say
 from local_tools.actions import dispatch as actions
 from local_tools.answer import Answer, Choice, Json, Status, ToolCall
 from local_tools.context import ToolContext
-from local_tools.guards.toolbox import built_in_tools
+from local_tools.guards.toolbox import built_in_tools, is_disabled
 from local_tools.language.normalise import fold
 from local_tools.proposal import Proposal
 
@@ -139,7 +139,8 @@ class Dispatcher:
     def _call(self, call: ToolCall) -> Generator[Act, None, Answer]:
         language = self._turn.ctx.language
         if call.tool not in self._turn.tools:
-            return reply(Status.ERROR, "disabled", language, tool=call.tool)
+            why = "disabled" if is_disabled(self._turn.ctx.library.people, call.tool) else "not_loaded"
+            return reply(Status.ERROR, why, language)
         yield Act(call)
         return self._turn.steps[-1].result or reply(Status.ERROR, "failed", language)
 

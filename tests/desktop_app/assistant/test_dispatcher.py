@@ -107,10 +107,10 @@ def test_a_greeting_gets_examples(station, scripted, greeting):
     assert not scripted.turns
 
 
-def test_a_disabled_tool_is_named(station, kinds):
+def test_a_disabled_tool_is_said_to_be(station, kinds):
     kinds.tables.proposal = call("T", 1)
     station.run(requests.EnableTool(name="give", enabled=False))
-    assert "turned off the tool for that (give)" in station.ask("a question").text
+    assert "turned off the tool for that." in station.ask("a question").text
 
 
 def offer(kinds, *choices):
