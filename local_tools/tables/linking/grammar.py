@@ -57,6 +57,7 @@ class Kind(StrEnum):
     DISTINCT = auto()
     SINGLE = auto()  # one record, not a total
     EVENT = auto()  # a noun that counts records
+    CASE = auto()  # one that does so only in a table that is about it: "complaints"
     # Comparing
     VERSUS = auto()
     BEFORE = auto()  # against the period before
@@ -109,7 +110,18 @@ class Kind(StrEnum):
 
 
 # These only mark a word for other rules, and never account for it.
-NO_LINKS = (Kind.EVENT, Kind.MAGNITUDE, Kind.GLUE, Kind.SIZE, Kind.PAIR, Kind.TO, Kind.THE, Kind.PICK, Kind.LISTING)
+NO_LINKS = (
+    Kind.EVENT,
+    Kind.MAGNITUDE,
+    Kind.GLUE,
+    Kind.SIZE,
+    Kind.PAIR,
+    Kind.TO,
+    Kind.THE,
+    Kind.PICK,
+    Kind.LISTING,
+    Kind.CASE,
+)
 Cue = tuple[Kind, str | None]  # with the concept that the word implies
 
 

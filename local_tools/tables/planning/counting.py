@@ -33,19 +33,16 @@ def is_record_noun(draft: Draft, link: Link | None) -> bool:
     if not link or link.kind not in (*NOUNS, Kind.CLASSIFIER) or link.kind in (Kind.UNIT, Kind.COUNTED_IN):
         return False
     if is_column(link, Role.NUMBER):
-        return draft.is_event(link) and not (link.literal and link.names_it and link.of.counts_things)
+        noun = draft.said(link).partition(" ")[0]
+        counts = draft.is_event(link) or (
+            noun.endswith("s") and (signals(noun, Kind.CASE) or signals(noun, Kind.EVENT))
+        )
+        return counts and not (link.literal and link.names_it and link.of.counts_things)
     if is_column(link, Role.LABEL):
         return draft.view.is_unique(link.of) and bool(draft.view.date)
-    if draft.is_event(link) or (link.kind is Kind.TOPIC and _is_what_rows_are_numbered_by(draft, link)):
+    if draft.is_event(link) or (link.kind is Kind.TOPIC and signals(draft.said(link).rpartition(" ")[2], Kind.CASE)):
         return True
     return link.kind is Kind.TOPIC and draft.is_plural(link) and with_broader(link.atoms).isdisjoint(AMOUNTS)
-
-
-def _is_what_rows_are_numbered_by(draft: Draft, link: Link) -> bool:
-    """ "NCRs", where each row has an NCR number."""
-    view, noun = draft.view, draft.said(link).removesuffix("s")
-    keys = (label.label("en").casefold() for label in view.identity if view.is_unique(label))
-    return bool(view.date) and draft.is_plural(link) and any(key.startswith(noun) for key in keys)
 
 
 def asks_for_records(draft: Draft) -> bool:
@@ -58,9 +55,16 @@ def asks_for_records(draft: Draft) -> bool:
         if noun := counted_noun(draft, cue):
             if is_record_noun(draft, noun):
                 return True
-        elif draft.is_english(cue) and not draft.columns(Role.NUMBER) and mentions_records(draft):
-            return True  # "complaints in May, how many"
+        elif draft.is_english(cue) and not draft.columns(Role.NUMBER) and _counts_what_went_before(draft, cue):
+            return True
     return False
+
+
+def _counts_what_went_before(draft: Draft, cue: Link) -> bool:
+    """ "Complaints in May, how many", "the permit count"."""
+    before = draft.before(cue, ())
+    titled = before and before.kind is Kind.TOPIC and before.end == cue.start and " " not in draft.said(cue)
+    return mentions_records(draft) or bool(before and titled and with_broader(before.atoms).isdisjoint(AMOUNTS))
 
 
 def mentions_records(draft: Draft) -> bool:

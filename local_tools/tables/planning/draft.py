@@ -90,6 +90,7 @@ class Threshold:
     link: Link
     counted: p.Expression | None = None
     per_record: bool = False
+    or_blank: bool = False
     either: bool = False  # joined to the one before by "or"
 
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from local_tools.language.normalise import LANGUAGES
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
 from local_tools.tables.planning import counting
-from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, Draft, Filter, Misfit, is_kind
+from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, SHARING, Draft, Filter, Misfit, is_kind
 from local_tools.tables.planning.measures import in_asked_unit, is_quantity, unnamed_measure
 from local_tools.tables.query import plan as p
 
@@ -105,6 +106,8 @@ def _named_measures(draft: Draft) -> list[Figure]:
     if len(links) == 2 and len(verbs) == 1 and not _are_joined(draft, *links):
         draft.charge("verb_passed_over", 0.45)
         links.remove(verbs[0])
+    if _are_added(draft, links):
+        return [Figure(_sum_of(draft, [link.of for link in links]), links[0])]
     for one, other in pairwise(links):
         if draft.paused_between(one, other):
             draft.charge("measures_across_a_pause", 0.5)
@@ -112,6 +115,23 @@ def _named_measures(draft: Draft) -> list[Figure]:
             excused = one.of.is_flag or other.of.is_flag or draft.has(Kind.GAP, Kind.SPLIT_UP, Kind.SHARE)
             draft.charge("measures_unjoined", 0.3 if excused else 2)
     return [Figure(link.of, link) for link in links]
+
+
+def _are_added(draft: Draft, links: list[Link]) -> bool:
+    """ "Opens plus shorts", 划伤、磕碰一共: but "total output and scrap" is two totals."""
+    alike = len({link.of.unit for link in links}) == 1 and all(link.of.additive and link.of.column for link in links)
+    if len(links) < 2 or not alike or draft.has(Kind.SPLIT_UP, Kind.VERSUS, Kind.THAN, Kind.GAP, *SHARING):
+        return False
+    apart = len({link.of.is_a("defect", "loss") for link in links}) > 1 or any(link.of.is_a("target") for link in links)
+    one_name = any(one.end == other.start and not draft.paused_between(one, other) for one, other in pairwise(links))
+    return not apart and not one_name and any(cue.start > links[0].start for cue in draft.every(Kind.SUM))
+
+
+def _sum_of(draft: Draft, parts: list[Attribute]) -> Attribute:
+    row = p.Added(tuple(part.row for part in parts))
+    labels = {language: " + ".join(part.label(language) for part in parts) for language in LANGUAGES}
+    draft.charge("measures_added", 0.1)
+    return replace(parts[0], row=row, total=p.Aggregate("sum", row), column=None, labels=labels)
 
 
 def _are_joined(draft: Draft, one: Link, other: Link) -> bool:
@@ -198,13 +218,19 @@ def _unnamed(draft: Draft, asking: list[Link]) -> Figure:
         measuring = draft.has(Kind.COUNTED_IN) or draft.atoms(Kind.LOOSE) & {"duration", "piece", "loss"}
         if draft.view.date and not measuring and any(_are_records(draft, link) for link in draft.links):
             return Figure(None)
-        if draft.has(Kind.TOPIC) and not any(a.additive and not a.is_a("money") for a in draft.view.own):
+        figures = [a for a in draft.view.own if a.role is Role.NUMBER and not a.is_a("money")]
+        if draft.has(Kind.TOPIC) and not any(a.additive or _is_its_reading(draft, a, figures) for a in figures):
             return _records(draft)
     measure = unnamed_measure(draft, hints, units)
     asked = asking or ranks or units or draft.has(Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.COUNTED_IN)
     if not asked and not measure.is_a(*draft.atoms(Kind.TOPIC), "duration"):
         draft.charge("figure_unasked", 0.4)
     return Figure(measure)
+
+
+def _is_its_reading(draft: Draft, figure: Attribute, figures: list[Attribute]) -> bool:
+    """A log of humidity with one column of figures is not asked how many rows it has."""
+    return figure.is_a(*draft.atoms(Kind.TOPIC)) or (len(figures) == 1 and not counting.mentions_records(draft))
 
 
 def _are_records(draft: Draft, link: Link) -> bool:

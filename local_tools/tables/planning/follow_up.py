@@ -110,7 +110,8 @@ class FollowUp:
             )
             told = any(link.kind not in (Kind.AND, Kind.CLASSIFIER, Kind.UNIT) for link in changes)
             in_other_unit = any(link.kind is Kind.UNIT for link in changes) and _points_back(links)
-            if all(narrows) and (told or in_other_unit) and not any(link.weak for link in links):
+            counts_anew = {Kind.LOOSE, Kind.COUNT_OF} <= {link.kind for link in links}  # "how many loads"
+            if all(narrows) and not counts_anew and (told or in_other_unit) and not any(link.weak for link in links):
                 return self._edited(changes)
         return None
 

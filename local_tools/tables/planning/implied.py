@@ -76,6 +76,9 @@ def _counts_products(draft: Draft) -> bool:
     made = any(
         figure.unit and figure.unit in map(draft.said, draft.every(Kind.CLASSIFIER)) for figure in draft.view.own
     )
+    named = any(link.of.counts_things and not draft.is_event(link) for link in draft.columns(Role.NUMBER))
+    if named and not draft.thresholds and not draft.has(Kind.NONE) and draft.has(Kind.AMOUNT):
+        return True
     return made or (bool(draft.view.date) and not draft.view.of_role(Role.LABEL, "machine"))
 
 
@@ -125,6 +128,11 @@ def _answering(draft: Draft, hint: str) -> Attribute:
             said = frozenset(wanted) | column.concepts - {"type"}
             qualified = hint != "type" and all(name.unsaid(said) > 0 for name in column.names)
             options.append((column, 0.4 * rank + column.cost + (0.5 if qualified else 0)))
+    if not options and hint in ("person", "location"):
+        # A header that the glossary does not know may be the trade's own word for its customers or places.
+        unknown = (a for a in draft.view.labels if not a.concepts - {"name"} and not draft.narrowed_to_one(a))
+        options = [(column, 0.6) for column in unknown if not draft.view.is_unique(column)]
+        draft.charge("answer_from_unknown_column", 0.3)
     least = min((cost for _, cost in options), default=0)
     return draft.pick([(column, cost - least + min(least, 0.6)) for column, cost in options], f"no_{hint}")
 

@@ -17,6 +17,7 @@ from local_tools.tables.query.run import NoResult, Row, Runner
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 SURE = 0.75  # how likely a result must be to be given as the answer
+CLEAR_COST = 2.0
 WORTH_RUNNING = 3.5  # a reading whose score is further than this behind the best is not run
 
 
@@ -54,7 +55,7 @@ def is_plausible(readings: Sequence[Reading]) -> bool:
 def judge(ctx: ToolContext, readings: Sequence[Reading]) -> Verdict:
     if readings[0].analysis:
         return Verdict(list(readings[:1]), 1)  # an analysis is asked for by name
-    signed = [(reading, signs_of(reading, readings[0])) for reading in readings]
+    signed = [(reading, signs_of(reading, readings[0])) for reading in readings if not reading.analysis]
     floor = max(_score(signs, weights()) for _, signs in signed) - WORTH_RUNNING
     runner = Runner(ctx)
     worth = (candidate(runner, reading, signs) for reading, signs in signed if _score(signs, weights()) >= floor)
@@ -80,7 +81,10 @@ def verdict_on(candidates: Sequence[Candidate], weights: Mapping[str, float]) ->
         else:
             groups[same] = groups[same][0] + weight, groups[same][1]
     groups.sort(key=lambda group: -group[0])
-    return Verdict([first.reading for _, first in groups], groups[0][0] / (1 + sum(weight for weight, _ in odds)))
+    weight, best = groups[0]
+    # Saying that there is no figure gives no wrong one, and a plain question leaves nothing to mistake.
+    none_of_them = 0 if best.signs.get("plain") or (best.rows is None and best.signs["cost"] < CLEAR_COST) else 1
+    return Verdict([first.reading for _, first in groups], weight / (none_of_them + sum(each for each, _ in odds)))
 
 
 def _score(signs: Signs, weights: Mapping[str, float]) -> float:

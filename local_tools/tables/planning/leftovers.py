@@ -9,6 +9,7 @@ from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import with_broader
 from local_tools.tables.planning.draft import RANKING, SHARING, Draft, Misfit, is_column, is_kind
 
+SIZES = ("length", "area", "volume", "mass")
 HARMLESS = (
     *(Kind.TOPIC, Kind.LOOSE, Kind.CLASSIFIER, Kind.WHICH, Kind.SUM, Kind.AND, Kind.OR, Kind.ALL, Kind.ONLY),
     *(Kind.THAT, Kind.IT, Kind.AGAIN, Kind.DISTINCT, Kind.REST),
@@ -37,6 +38,9 @@ def says_how_many_there_are(draft: Draft, number: Link) -> bool:
     if noun and noun.attribute and (column := noun.of.column) and noun.of.role is Role.LABEL:
         every = noun.kind is Kind.VALUE or number.figure.value == column.distinct
         return every and (counted or draft.said(noun).endswith("s"))
+    if noun and is_column(noun, Role.NUMBER, Role.KINDS):
+        groups = (group for group in draft.view.attributes if group.members and group.concepts & noun.of.concepts)
+        return counted and any(len(group.members) == number.figure.value for group in groups)
     places = (label.column for label in draft.view.labels if draft.view.is_place(label))
     whole = any(column and column.distinct == number.figure.value for column in places)
     return counted and whole and is_kind(noun, Kind.TOPIC, Kind.AVERAGE) and not draft.has(*RANKING, Kind.LATEST)
@@ -82,7 +86,9 @@ def _only_repeats(draft: Draft, link: Link) -> bool:
             return draft.has(Kind.AVERAGE)
         case Kind.UNIT:
             own = any(figure.measured_in in link.units for figure in _figures(draft))
-            return own or all(unit.dimension == "count" for unit in link.units)
+            measured = any(m.measured_in and m.measured_in.dimension in SIZES for m in draft.measures)
+            counting_word = all(unit.dimension == "count" for unit in link.units)
+            return own or (counting_word and not (measured and is_kind(draft.before(link), Kind.COUNT_OF)))
     return False
 
 
@@ -105,7 +111,8 @@ def _introduces_no_group(draft: Draft, by: Link) -> bool:
         return draft.has(*RANKING, *SHARING) or _has_rate(draft) or _only_says_how(draft, by)
     if draft.has(*RANKING) and not signals(draft.said(by), Kind.SPLIT_UP):
         return not is_column(after, Role.LABEL)
-    return is_kind(after, Kind.VALUE) and draft.is_english(by)
+    each = signals(draft.question.lattice.pieces[by.end - 1], Kind.EACH)
+    return is_kind(after, Kind.VALUE) and draft.is_english(by) and not each
 
 
 def _only_says_how(draft: Draft, by: Link) -> bool:
@@ -120,7 +127,12 @@ def _has_rate(draft: Draft) -> bool:
 def _is_per_record(draft: Draft, cue: Link) -> bool:
     """ "Per stop" is what an average of rows already is, and "each" what a price is."""
     following, noun = draft.after(cue, ()), draft.after(cue, {Kind.CLASSIFIER})
-    if not draft.view.date or noun is None or (following and following.hint == "record"):
+    if (
+        not draft.view.date
+        or noun is None
+        or noun.kind in (Kind.AMOUNT, Kind.COUNT_OF, Kind.AVERAGE)
+        or (following and following.hint == "record")
+    ):
         return True
     if noun.kind is Kind.VALUE:
         return draft.is_event(noun) or not draft.view.is_place(noun.of)

@@ -11,10 +11,11 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import GENERIC, MEASURED, OF_DIMENSION, STAND_INS
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.linking.link import Link
-from local_tools.tables.planning.draft import Draft, Misfit
+from local_tools.tables.planning.draft import RANKING, Draft, Misfit
 from local_tools.tables.query import plan as p
 
 HOURS_A_DAY = 24
+LIMITS = ("target", "minimum", "maximum", "standard")
 TIMED = frozenset({"downtime", "overtime", "fault", "labour", "loss", "repair"})
 
 
@@ -64,7 +65,7 @@ def unnamed_measure(draft: Draft, hints: Sequence[str], units: Sequence[Link], *
 def _can_go_unnamed(draft: Draft, measure: Attribute) -> bool:
     own = not measure.joined or not draft.view.date
     plain = measure.column or (measure.is_a("defect", "loss") and measure.additive and not measure.needs)
-    return own and bool(plain) and not measure.is_a("target", "minimum", "maximum", "standard")
+    return own and bool(plain) and not measure.is_a(*LIMITS)
 
 
 def _is_plainly_the_figure(draft: Draft, measure: Attribute, *, things: bool) -> bool:
@@ -118,7 +119,8 @@ def is_quantity(measure: Attribute) -> bool:
 
 
 def _stands_alone(draft: Draft) -> bool:
-    return sum(attribute.role is Role.NUMBER for attribute in draft.view.own) == 1
+    figures = (attribute for attribute in draft.view.own if attribute.role is Role.NUMBER)
+    return sum(not figure.is_a(*LIMITS) for figure in figures) == 1
 
 
 def _stands_in_for_another(draft: Draft, measure: Attribute, pointed: bool) -> bool:
@@ -187,7 +189,8 @@ def check_measures(draft: Draft) -> None:
             or draft.atoms(Kind.LOOSE) & {"duration", "piece"}
             or any(link.hint for link in draft.links)
         )
-        told = told or any(link.start > cost.start and link.kind in (Kind.COLUMN, Kind.TOPIC) for link in draft.links)
+        ranked = draft.has(*RANKING, Kind.AMOUNT, Kind.COUNT_OF)
+        told = told or (ranked and any(link.start > cost.start for link in draft.every(Kind.COLUMN, Kind.TOPIC)))
         if not told or not any(measure.is_a("duration", "defect", "downtime", "money") for measure in given):
             raise Misfit("no_measure")
     if "usage" in draft.atoms(Kind.LOOSE) and any(m.is_a("stock") or not m.total for m in draft.measures):

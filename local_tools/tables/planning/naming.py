@@ -12,6 +12,7 @@ from local_tools.tables.linking.view import View
 from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, Draft, Misfit, is_column, is_kind
 
 UNSAID_COST = 1.3
+GUESSED_COST = 1.65
 LENT = {Kind.LATEST: "previous", Kind.NEXT: "next", Kind.SHARE: "rate", Kind.AS_SHARE: "rate", Kind.OVERDUE: "next"}
 AMOUNTS = ("count", "mass", "length", "area", "volume")
 LOOSE_HEADERS = frozenset({"code", "name", "product", "type", "loss", "cost"})
@@ -21,6 +22,9 @@ def lent_atoms(links: Sequence[Link]) -> frozenset[str]:
     """What shaping words add to a column's name: "when" says "date", and "4%" says "rate"."""
     atoms = {link.hint or "" for link in links} | {LENT.get(link.kind, "") for link in links}
     atoms |= {"rate" for link in links if link.number and link.number.percent}
+    if any(link.kind in (Kind.AND, Kind.SUM, Kind.VERSUS) for link in links):
+        # "Burnt and broken rejects" says "rejects" of both.
+        atoms |= {atom for link in links if link.kind is Kind.COLUMN for atom in link.atoms & {"defect", "scrap"}}
     return frozenset(atoms | {"@" + unit.symbol for link in links for unit in link.units})
 
 
@@ -44,6 +48,8 @@ def weigh_words(draft: Draft) -> None:
     for cue in draft.free(Kind.COUNT_OF):
         if cue.start and _may_mean_codes(draft, cue) and not draft.has(Kind.EACH, Kind.BY, Kind.TREND):
             draft.charge("numbers_as_count", 1.2)  # "ticket numbers" are more often wanted than counted
+    if any(link.cost > GUESSED_COST and not link.literal for link in draft.every(Kind.COLUMN, Kind.TOPIC)):
+        draft.doubt("guessed_twice")  # a word taken for a slip, and then for a synonym of a header
     draft.cost += sum(link.of.cost for link in draft.free(Kind.VALUE))
 
 
@@ -108,16 +114,22 @@ def _may_mean_codes(draft: Draft, cue: Link) -> bool:
 def _weigh_names_passed_over(draft: Draft) -> None:
     """A word that is a name in this table is less likely to be meant as a small word."""
     named = draft.question.links(draft.view)
-    for link in draft.free(*RANKING, Kind.LOOSE, Kind.COUNTED_IN, Kind.CLASSIFIER, Kind.TIMES):
+    for link in draft.free(*RANKING, Kind.UNUSUAL, Kind.LOOSE, Kind.COUNTED_IN, Kind.CLASSIFIER, Kind.TIMES):
         others = [other for other in named if other.start == link.start and other.end == link.end]
         header = any(other.kind is Kind.COLUMN and other.literal for other in others)
         figures = [other for other in others if is_column(other, Role.NUMBER)]
         if link.kind in RANKING and any(o.kind is Kind.VALUE and o.literal and o.is_whole_name for o in others):
             draft.charge("value_as_superlative", 0.7)
+        if link.kind is Kind.UNUSUAL and any(
+            other.kind in (Kind.VALUE, Kind.TOPIC) and other.literal for other in others
+        ):
+            draft.charge("name_as_analysis", 1.0)
         if link.kind in (Kind.MOST, Kind.LEAST) and header:
             draft.charge("header_as_superlative", 0.3)
         if link.kind in (Kind.MOST, Kind.LEAST) and any(o.atoms & {"minimum", "maximum"} for o in figures):
             draft.charge("limit_as_superlative", 0.45)
+        if link.kind is Kind.LOOSE and not link.start and link.span in draft.question.lattice.spans_of(Kind.LISTING):
+            raise Misfit  # "list" asks
         if link.kind is Kind.LOOSE and header and link.atoms & LOOSE_HEADERS:
             draft.charge("header_as_loose", 0.5)
         # In 用了多少张板 the boards are a figure of their own, where a column has them.

@@ -83,7 +83,10 @@ def _shared_figure(draft: Draft, cue: Link, figures: list[Figure]) -> Figure:
         if len(figures) > 1 or (measure and (not measure.additive or measure.is_a("target"))):
             raise Misfit
         return figures[0]
-    of_records = draft.per_record or mentions_records(draft) or "record" in draft.atoms(Kind.TOPIC, Kind.LOOSE)
+    tested = any(isinstance(each.condition, p.Compare) for each in draft.filters)
+    of_records = (
+        tested or draft.per_record or mentions_records(draft) or "record" in draft.atoms(Kind.TOPIC, Kind.LOOSE)
+    )
     summable = draft.view.date and any(attribute.additive for attribute in draft.view.own)
     if figures or cue.kind is Kind.RATE or (of_records and not draft.free(Kind.UNIT)) or not summable:
         return Figure(None)

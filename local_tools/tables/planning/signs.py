@@ -12,13 +12,14 @@ from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
 from local_tools.tables.planning.compose import Reading
 from local_tools.tables.planning.counting import counted_noun, is_record_noun, mentions_records
-from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, Draft
+from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, Draft, is_column
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.run import Row
 
 Signs = dict[str, float]
 STRETCHED, MENDED = 0.45, 1.05  # costs of a link
 NAMING = (Kind.COLUMN, Kind.VALUE, Kind.TOPIC, Kind.LOOSE)
+PLAIN_COST = 0.8
 MANY_ROWS = 15
 
 
@@ -30,7 +31,7 @@ def signs_of(reading: Reading, cheapest: Reading) -> Signs:
         Counter(sign for draft in drafts for sign in (*draft.charges, *draft.doubts, *_words(draft), *_scope(draft)))
     )
     signs |= dict.fromkeys([*_form(reading.draft, shape), *_outdone(drafts), f"shape.{shape}"], 1)
-    signs |= {"nested": bool(reading.inner) and shape != "per", "aside": reading.aside}
+    signs |= {"nested": bool(reading.inner) and shape != "per", "aside": reading.aside, "plain": _is_plain(reading)}
     links = sum(len(draft.links) for draft in drafts)
     behind = reading.cost - cheapest.cost
     signs |= {"behind": behind, "behind.a_little": min(behind, 0.15) / 0.15, "behind.clearly": min(behind, 0.4) / 0.4}
@@ -52,6 +53,14 @@ def result_signs(reading: Reading, rows: tuple[Row, ...] | None) -> Signs:
         "result.several_for_one": len(rows) > 1 and _asks_for_one_figure(reading.draft),
         "result.several_unfiltered": len(rows) > 1 and not plan.where and not plan.having and not plan.outputs,
     }
+
+
+def _is_plain(reading: Reading) -> bool:
+    """Whether it names a figure, and every name in it is spelt in full as the table spells it."""
+    draft = reading.draft
+    spelt = all(link.literal and _is_whole(draft, link) for link in draft.every(*NAMING))
+    named = any(is_column(link, Role.NUMBER) for link in draft.links)
+    return spelt and named and not draft.charges and not reading.inner and reading.cost < PLAIN_COST
 
 
 def _asks_for_one_figure(draft: Draft) -> bool:
@@ -118,14 +127,14 @@ def _scope(draft: Draft) -> Iterator[str]:
     for subject in draft.subjects:
         named = "time" if subject.is_time else "named" if subject.link.kind is Kind.COLUMN else "implied"
         yield f"subject.{subject.role}.{named}"
-    named_figures = {link.of for link in draft.every(Kind.COLUMN)}
+    names = [link.of.names for link in draft.every(Kind.COLUMN)]
     for measure in draft.measures:
         kind = "amount" if measure.additive else "rate" if measure.total else "reading"
-        yield f"{table}.{kind}.{'named' if measure in named_figures else 'unnamed'}"
+        yield f"{table}.{kind}.{'named' if measure.names in names else 'unnamed'}"
     if len(draft.measures) > 1:
         yield "measures.joined_by_and" if draft.has(Kind.AND) else "measures.several"
     for threshold in draft.thresholds:
-        yield "threshold.named" if threshold.measure in named_figures else "threshold.unnamed"
+        yield "threshold.named" if threshold.measure and threshold.measure.names in names else "threshold.unnamed"
 
 
 def _form(draft: Draft, shape: str) -> Iterator[str]:

@@ -87,16 +87,13 @@ def _marker(draft: Draft, link: Link) -> Link | None:
 
 def _read_named(draft: Draft, link: Link) -> None:
     marker = _marker(draft, link)
-    use: Use = USES[marker.kind] if marker else "bare"
+    use: Use = USES[marker.kind] if marker else "asked" if _heads_the_question(draft, link) else "bare"
     if link.kind is Kind.GRAIN:
+        if _is_the_named_date(draft, link, use):
+            draft.use(link, marker)
+            return
         if not marker and not draft.has(*RANKING, Kind.BY, Kind.LATEST, Kind.EARLIEST) and not draft.thresholds:
             raise Misfit
-        dated = any(
-            column.of is not draft.view.date for column in draft.every(Kind.COLUMN) if is_column(column, Role.DATE)
-        )
-        if use == "asked" and link.hint == "day" and dated and not draft.has(*RANKING):
-            draft.use(link, marker)  # the date that is named is the day that is asked for
-            return
         subject = time_subject(draft, link, link.hint or "day", use)
     elif _only_names_the_records(draft, link, use):
         draft.use(link, marker if use in ("each", "by", "one") else None)
@@ -113,6 +110,25 @@ def _read_named(draft: Draft, link: Link) -> None:
     draft.add(subject, link, marker if marker and not marker.hint else None)
 
 
+def _is_the_named_date(draft: Draft, grain: Link, use: Use) -> bool:
+    """In "what day is it due" the day is the due date, and not the record's own."""
+    dates = [link.of for link in draft.every(Kind.COLUMN) if link.of.role is Role.DATE]
+    other = any(date is not draft.view.date for date in dates)
+    return other and grain.hint == "day" and use in ("asked", "bare") and not draft.has(*RANKING)
+
+
+def _heads_the_question(draft: Draft, link: Link) -> bool:
+    """With no word that asks, "lots that failed" and 退货的单号 ask for the noun that heads them."""
+    asking = draft.has(Kind.WHICH, Kind.AMOUNT, Kind.COUNT_OF, Kind.SUM, Kind.AVERAGE, Kind.SPLIT_UP, Kind.TREND)
+    if asking or not is_column(link, Role.LABEL) or draft.has(*RANKING, *SHARING, Kind.EACH, Kind.BY, Kind.VERSUS):
+        return False
+    if draft.is_english(link):
+        only_verbs = all(draft.said(figure).endswith("ed") for figure in draft.columns(Role.NUMBER))
+        sifted = bool(draft.thresholds) or draft.has(Kind.NONE) or only_verbs
+        return link is draft.links[0] and draft.is_plural(link) and sifted
+    return link is draft.links[-1] and draft.view.is_unique(link.of)
+
+
 def _only_names_the_records(draft: Draft, link: Link, use: Use) -> bool:
     """Whether the column's word says which records are meant, or what one is, and asks for nothing."""
     view, column = draft.view, link.of
@@ -122,6 +138,8 @@ def _only_names_the_records(draft: Draft, link: Link, use: Use) -> bool:
         if use == "counted":
             raise Misfit
         return use == "bare" and draft.has(Kind.PERIOD)  # "pulled last month"
+    if use in ("asked", "bare") and draft.narrowed_to_one(column) and not link.literal:
+        return True  # "what do we buy from Acme" does not ask for the supplier
     if use == "counted" and not counts_goods(draft, link):
         return draft.narrowed_to_one(column)  # with only one of it left to count, the records are counted
     if not view.date or not view.is_unique(column):

@@ -12,9 +12,9 @@ from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
 from local_tools.tables.planning.counting import asks_for_records, mentions_records
-from local_tools.tables.planning.draft import CLEAR, Draft, Filter, Misfit, Threshold, is_column, is_kind
+from local_tools.tables.planning.draft import CLEAR, SHARING, Draft, Filter, Misfit, Threshold, is_column, is_kind
 from local_tools.tables.planning.leftovers import says_how_many_there_are
-from local_tools.tables.planning.measures import fits_unit, unnamed_measure
+from local_tools.tables.planning.measures import LIMITS, fits_unit, unnamed_measure
 from local_tools.tables.query import plan as p
 
 LEADING: dict[Kind, p.Relation] = {
@@ -25,6 +25,7 @@ LEADING: dict[Kind, p.Relation] = {
     Kind.EQUAL: "=",
 }
 TRAILING: dict[Kind, p.Relation] = {Kind.AND_ABOVE: ">=", Kind.AND_BELOW: "<="}
+STRICT: dict[p.Relation, p.Relation] = {">=": ">", "<=": "<"}
 OPPOSITE: dict[p.Relation, p.Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
 OF_AVERAGE = (Kind.BY, Kind.SPLIT_UP, Kind.EACH, Kind.GRAIN)  # "above the daily average"
 # What a limit is a limit on.
@@ -37,7 +38,7 @@ def read_thresholds(draft: Draft) -> None:
             _read_leading(draft, cue, LEADING[cue.kind])
         elif cue.kind in TRAILING:
             number = draft.before(cue, {Kind.UNIT, Kind.CLASSIFIER, Kind.TIMES, Kind.LOOSE})
-            _against_number(draft, cue, TRAILING[cue.kind], number)
+            _against_number(draft, cue, _with_its_end(draft, cue, number), number)
         elif cue.kind is Kind.BETWEEN:
             _read_range(draft, cue)
         elif cue.kind is Kind.ZERO:
@@ -52,6 +53,22 @@ def read_thresholds(draft: Draft) -> None:
     for cue in draft.free(Kind.NONE):
         if is_column(draft.after(cue), Role.NUMBER) and (not draft.view.date or _is_of_records(draft)):
             _read_zero(draft, cue)
+
+
+def _with_its_end(draft: Draft, cue: Link, number: Link | None) -> p.Relation:
+    """以上 takes in its number, unless the question goes on to say 不含."""
+    relation, rest = TRAILING[cue.kind], draft.links[draft.links.index(cue) + 1 :]
+    for word, following in itertools.pairwise([*rest, None]):
+        repeated = _same_number(following, number)
+        bracketed = word is rest[0] and not is_kind(following, Kind.VALUE, Kind.PERIOD, Kind.COLUMN, Kind.NUMBER)
+        if is_kind(word, Kind.NOT, Kind.INCLUDING) and (repeated or bracketed):
+            draft.use(word, following if repeated else None)
+            return STRICT[relation] if is_kind(word, Kind.NOT) else relation
+    return relation
+
+
+def _same_number(first: Link | None, second: Link | None) -> bool:
+    return bool(first and second and first.number and second.number and first.number.value == second.number.value)
 
 
 def _is_of_records(draft: Draft) -> bool:
@@ -153,7 +170,11 @@ def _read_zero(draft: Draft, cue: Link) -> None:
     measure = beside[0].of if beside else draft.pick(stocks)
     draft.use(cue)
     _mark_tested(draft, measure)
-    draft.thresholds.append(Threshold(measure, "<=", p.Constant(0), cue, per_record=True))
+    # In a log, a count that is left blank is none.
+    blank = cue.kind is Kind.NONE and bool(draft.view.date)
+    draft.thresholds.append(
+        Threshold(measure, "<=", p.Constant(0), cue, per_record=not draft.has(Kind.GRAIN), or_blank=blank)
+    )
 
 
 def _against_number(draft: Draft, cue: Link, relation: p.Relation, number: Link | None) -> None:
@@ -245,7 +266,9 @@ def _against_column(draft: Draft, cue: Link, relation: p.Relation, bound: Attrib
     rates = (link.of.total for link in draft.columns(Role.NUMBER) if link.of.unit == "%")
     if any(bound.row in p.walk(rate, p.Field) for rate in rates):
         raise Misfit  # "the yield, net over gross" says how the rate is worked out
-    if measure.is_a("target", "minimum", "maximum", "standard") and not bound.is_a("target", "minimum", "maximum"):
+    if not draft.has(Kind.WHICH, Kind.COUNT_OF, Kind.AMOUNT, *SHARING):
+        draft.strained = True  # "packed over filled" may be a division
+    if measure.is_a(*LIMITS) and not bound.is_a("target", "minimum", "maximum"):
         draft.charge("limit_tested_by_its_figure", 1.0)
     draft.use(cue, named, *(link for link in draft.columns(Role.NUMBER) if link.of is bound))
     _mark_tested(draft, measure)
@@ -262,7 +285,7 @@ def _limited_by(draft: Draft, limit: Attribute) -> Attribute:
     """The column that a target or a limit is for: the one that shares the rest of its name, or the usual one."""
     usual = next((LIMITED[concept] for concept in LIMITED if limit.is_a(concept)), ())
     figures = [a for a in draft.view.of_role(Role.NUMBER) if a.column and a is not limit and _comparable(a, limit)]
-    figures = [figure for figure in figures if not figure.is_a("target", "minimum", "maximum", "standard")]
+    figures = [figure for figure in figures if not figure.is_a(*LIMITS)]
     options = []
     for measure in figures:
         shared = (measure.concepts & limit.concepts) - {"quantity"}

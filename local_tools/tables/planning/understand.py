@@ -59,7 +59,7 @@ def prepared(ctx: ToolContext, text: str) -> str:
                 return word + between + rest[size:]
         return found[0]
 
-    return re.sub(rf"(\w){read_words('zh/grammar')['patterns']['parted']}(\w\w?)", whole, text)
+    return re.sub(rf"(\w){read_words('zh/grammar')['patterns']['parted']}(?![次回])(\w\w?)", whole, text)
 
 
 def _in_taught_words(text: str, words: Mapping[str, str], plant: Plant) -> str:
@@ -106,7 +106,7 @@ def _search(question: Question) -> Found:
     found = search(question)
     best = next(iter(found.readings), None)
     reads_well = best and best.cost < PLAIN_COST and not best.draft.strained and not best.draft.doubts
-    if not reads_well and not unaccounted(question):
-        compound = [*ratio_readings(question), *nested_readings(question), *aside_readings(question)]
-        found.readings = rivals(found.readings + compound)
+    if not reads_well:
+        compound = [] if unaccounted(question) else [*ratio_readings(question), *nested_readings(question)]
+        found.readings = rivals([*found.readings, *compound, *aside_readings(question)])
     return found

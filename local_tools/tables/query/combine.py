@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from local_tools.answer import Cell
-from local_tools.tables.query.plan import Query
+from local_tools.tables.query.plan import Plan, Query
 from local_tools.tables.query.run import NoResult, Outcome, Row, Runner
 
 Shape = Literal["one", "stacked", "columns", "derived"]
@@ -49,7 +49,7 @@ def run_query(runner: Runner, query: Query) -> Result:
 
 def _without_blank_columns(runner: Runner, query: Query) -> Query:
     """Of many columns over the same rows, one that nobody filled in is left out and does not stop the rest."""
-    together = replace(query.plans[0], keys=(), outputs=tuple(plan.outputs[0] for plan in query.plans))
+    together = Plan(query.plans[0].table, query.plans[0].where, outputs=tuple(plan.outputs[0] for plan in query.plans))
     filled = [at for at, cell in enumerate(runner.run(together).rows[0]) if cell is not None]
     return replace(query, plans=tuple(query.plans[at] for at in filled), sides=tuple(query.sides[at] for at in filled))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.grammar import Kind
-from local_tools.tables.planning.draft import RANKING, Draft, Misfit, Subject
+from local_tools.tables.planning.draft import RANKING, Draft, Misfit, Subject, is_kind
 from local_tools.tables.planning.figures import Figure
 from local_tools.tables.planning.shapes.parts import keys_of, plan_of
 from local_tools.tables.planning.shapes.ranking import wants_high
@@ -19,7 +19,7 @@ def leave_out_columns(draft: Draft) -> None:
     """ "Rejects other than cracks" is the sum of the columns beside "Cracks"."""
     for kinds in (attribute for attribute in draft.view.attributes if attribute.members):
         named = [link for link in draft.columns(Role.NUMBER) if link.of in kinds.members]
-        left_out = [link for link in named if negated(draft, link, link)]
+        left_out = [link for link in named if not is_kind(draft.before(link), Kind.NONE) and negated(draft, link, link)]
         whole = [link for link in draft.columns(Role.NUMBER) if link not in named and link.of.concepts & kinds.concepts]
         if left_out and whole and whole[0].of.additive:
             rest = p.Added(tuple(m.row for m in kinds.members if all(link.of is not m for link in left_out)))

@@ -65,6 +65,8 @@ def _records(draft: Draft) -> p.Plan:
 def _values(draft: Draft, subjects: list[Subject]) -> p.Plan:
     if all(subject.attribute and draft.narrowed_to_one(subject.attribute) for subject in subjects):
         draft.charge("gives_back_its_filter", 1.5)
+        if len(keys_of(draft, subjects)) == len(subjects) and draft.view.date:
+            draft.doubt("gives_back_its_filter")
     shifts = len(subjects) == 1 and subjects[0].is_shift and draft.thresholds and draft.view.date
     keys = one_shift(draft, subjects[0]) if shifts else keys_of(draft, subjects)
     if _is_of_listed_things(draft, subjects):

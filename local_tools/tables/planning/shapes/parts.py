@@ -24,7 +24,8 @@ def plan_of(draft: Draft, keys: list[p.Output], outputs: list[p.Output], *, on_r
     for threshold in draft.thresholds:
         on_groups = _holds_of_groups(draft, threshold, grouped)
         tests = having if on_groups else where
-        test = test_of(draft, threshold, tuple(keys) if on_groups else ())
+        compared = test_of(draft, threshold, tuple(keys) if on_groups else ())
+        test = p.AnyOf((compared, p.Filled(compared.left, negated=True))) if threshold.or_blank else compared
         tests.append(p.AnyOf((tests.pop(), test)) if threshold.either and tests else test)
     if keys and (both := _contradictory(where)):
         # No row is both before 1990 and after 2000, but one group can have a row of each.

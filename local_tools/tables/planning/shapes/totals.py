@@ -142,6 +142,8 @@ def _divisor(
     if not one_total and not peak_of_one:
         subjects[:] = [subject for subject in subjects if subject.role != "one"]
         return None
+    if draft.thresholds and draft.has(Kind.COUNT_OF) and not functions and any(s.role == "one" for s in subjects):
+        raise Misfit  # 单班 says what the threshold holds of
     found = [s for s in subjects if s.role == "one" or (s.role == "each" and functions and _is_averaged_over(draft, s))]
     if found and not functions:
         draft.charge("average_unasked", 0.7)
