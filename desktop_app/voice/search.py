@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -32,6 +34,8 @@ class Search:
 
     def __init__(self, ctx: ToolContext, utterance: Utterance, repairer: Repairer) -> None:
         self._ctx, self._utterance, self._repairer = ctx, utterance, repairer
+        # Not a method: a reading that led back here would keep the encoded sound until the next collection.
+        self._propose = partial(_propose, ctx, utterance.go_on)
         self.readings: list[Reading] = []  # the recogniser's own best is the first
         self._unhinted: list[Sounds] = []
 
@@ -86,13 +90,14 @@ class Search:
         for reading, score in zip(readings, scores.tolist(), strict=True):
             reading.score = score
 
-    def _propose(self, text: str) -> Proposal | None:
-        self._utterance.go_on()
-        try:
-            return tables.propose(self._ctx, text)
-        except Exception:  # most readings are garble that nobody said, and must not sink the one that was
-            log.exception("A reading could not be planned")
-            return None
+
+def _propose(ctx: ToolContext, go_on: Callable[[], object], text: str) -> Proposal | None:
+    go_on()
+    try:
+        return tables.propose(ctx, text)
+    except Exception:  # most readings are garble that nobody said, and must not sink the one that was
+        log.exception("A reading could not be planned")
+        return None
 
 
 def _shortlist(drafts: list[Reading], most: int) -> list[Reading]:

@@ -56,7 +56,7 @@ class Weights:
     def bytes_and_steps(self, name: str) -> tuple[NDArray[np.int8], Floats]:
         """A matrix in eight bits, and what one step is worth in each row."""
         if self._places[name].kind == "i1":
-            return self.stored(name), 1 / self.floats(f"{name}_scale")
+            return self.stored(name), np.reciprocal(self.floats(f"{name}_scale"))
         values = self.floats(name)
         steps = np.maximum(np.abs(values).max(axis=1), 1e-12) / LARGEST
         return np.rint(values / steps[:, None]).astype(np.int8), steps
