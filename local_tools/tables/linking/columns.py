@@ -80,6 +80,8 @@ def _by_goods(lattice: Lattice, word: Word, view: View) -> Iterator[Link]:
 
 def _by_implication(word: Word, view: View) -> Iterator[Link]:
     atoms = frozenset(word.atoms)
+    if atoms.isdisjoint(view.implied):
+        return
     holders = [attribute for attribute in view.attributes if _is_implied(word, attribute, view)]
     if any(_is_counted_in(attribute, atoms) for attribute in holders):
         yield Link(word.start, word.end, Kind.COUNTED_IN, word.cost + 0.15, atoms=atoms)
@@ -110,4 +112,6 @@ def _by_dimension(word: Word, view: View) -> Iterator[Link]:
     for figure in view.own if dimensions else ():
         fits = figure.measured_in and figure.measured_in.dimension in dimensions
         if fits and figure.concepts.isdisjoint(MEASURED_IN):
-            yield Link(*word.span, Kind.COLUMN, word.cost + 0.3, None, figure, frozenset(word.atoms))
+            yield Link(
+                *word.span, Kind.COLUMN, word.cost + 0.3, None, figure, figure.concepts & GENERIC | set(word.atoms)
+            )

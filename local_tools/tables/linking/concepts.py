@@ -115,7 +115,7 @@ MEASURED_IN = {
 }
 # What a table's rows may be called, by what its titles or headers speak of.
 ROWS_OF = {
-    "tare": ("truck", "truckload", "scale", "weighbridge", "incoming"),
+    "tare": ("truck", "truckload", "scale", "weighbridge"),
     "weighbridge": ("truck", "truckload", "scale"),
     "scale": ("truck", "truckload", "weighbridge"),
     "waybill": ("truck", "truckload", "ticket", "ship"),
@@ -128,6 +128,8 @@ ROWS_OF = {
 COUNTED = frozenset({"package", "piece", "goods"})
 # Everyday verbs, which alone are no name.
 VERBS = frozenset({"run", "output", "handling", "usage"})
+# What a master list may be a list of, besides firms.
+LISTED = frozenset({"machine", "product", "material", "spare"})
 FIRMS = ("supplier", "customer", "carrier", "grower", "contractor")
 # Kinds of thing, which name a column of such things but never a figure or a table that only mentions one.
 CLASSES = frozenset({"type", "reason", "spare", "machine", "material", "product", "goods", "department", "process"})

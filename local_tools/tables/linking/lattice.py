@@ -157,6 +157,12 @@ class Lattice:
         sized = (start for start, end in self.spans_of(Kind.SIZE) if start in ends and end in starts)
         return frozenset((*sized, *(start for start, _ in self.spans_of(Kind.GLUE))))
 
+    @cached_property
+    def chinese_stretches(self) -> dict[Span, str]:
+        """Every run of two characters or more that could be a word."""
+        runs = ((span, self.pieces[slice(*span)]) for span in self.spans())
+        return {span: "".join(run) for span, run in runs if len(run) > 1 and not any(map(str.isascii, run))}
+
     def is_inside_a_word(self, start: int, end: int) -> bool:
         known = (word for word in self.all_words() if word.is_concept)
         return any(word.start <= start and end <= word.end and word.end - word.start > end - start for word in known)

@@ -9,7 +9,7 @@ from local_tools.language.periods import PeriodMention
 from local_tools.language.units import Unit
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.grammar import Kind
-from local_tools.tables.linking.view import Value
+from local_tools.tables.linking.labels import Value
 from local_tools.tables.query.plan import Plan
 
 

@@ -181,12 +181,13 @@ class NameIndex:
         for position, name in enumerate(names):
             for atom in name.reach:
                 self._holders[atom].append(position)
+        self._opening = frozenset((*self._holders, *around))
 
     def matches(self, lattice: Lattice, glue: frozenset[int]) -> Iterator[Match]:
         """`glue` holds the positions of small words that may stand inside a name."""
         if not any(atom in self._holders for word in lattice.all_words() for atom in word.atoms):
             return
-        for start in range(len(lattice)):
+        for start in sorted({word.start for word in lattice.all_words() if not self._opening.isdisjoint(word.atoms)}):
             waiting = [_Walk(start, None, False, "", (), 0)]
             seen: set[tuple[object, ...]] = set()
             while waiting:

@@ -9,10 +9,11 @@ from local_tools.language.glossary import pieces_of
 from local_tools.tables.catalogue import Role
 from local_tools.tables.linking.concepts import COUNTED, PARTICULAR, STAND_INS
 from local_tools.tables.linking.grammar import NO_LINKS, Kind, signals
+from local_tools.tables.linking.labels import squashed
 from local_tools.tables.linking.lattice import Lattice, Span
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import with_broader
-from local_tools.tables.linking.view import View, squashed
+from local_tools.tables.linking.view import View
 
 SELDOM_COLUMNS = (Kind.CLASSIFIER, Kind.TIMES, Kind.NONE, Kind.COUNT_OF, Kind.AMOUNT, Kind.EACH, Kind.BY)
 # These are what a table is about even where they also shape a question, as "break down" does.
@@ -85,13 +86,14 @@ class _Columns:
         return _dearer(link, 1.5) if of_records and link.of.role is Role.LABEL and link.span not in self.keys else link
 
     def _is_a_small_word(self, link: Link) -> bool:
-        """ "Times" counts, and 个 stands for no product."""
+        """ "Times" and "# of" count, and 个 stands for no product."""
         lattice = self.lattice
         if link.end - link.start > 1:
             return False
         word = lattice.pieces[link.start]
         counts = signals(word, Kind.TIMES) and link.atoms <= {"duration", "date", "=time"}
         stands_in = signals(word, Kind.CLASSIFIER) and link.atoms <= set(STAND_INS["piece"])
+        counts |= word == "#" and link.start not in lattice.ends_of(Kind.WHICH, Kind.THE)
         return link.start in lattice.glue or signals(word, Kind.NONE) or counts or stands_in
 
     def _is_a_denial(self, link: Link) -> bool:

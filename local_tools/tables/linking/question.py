@@ -22,7 +22,7 @@ from local_tools.tables.linking.pruning import pruned, pruned_between
 from local_tools.tables.linking.spelling import Speller
 from local_tools.tables.linking.topics import topic_links
 from local_tools.tables.linking.trades import verb_links, whole_shop_links
-from local_tools.tables.linking.values import code_links, codes_in, name_links
+from local_tools.tables.linking.values import code_links, codes_in, name_links, with_their_nouns
 from local_tools.tables.linking.view import Plant, View
 from local_tools.tables.query import plan as p
 
@@ -86,7 +86,9 @@ class Question:
         columns = list(column_links(lattice, view))
         found = [*topic_links(lattice, view, values + columns), *columns, *verb_links(lattice, view, values)]
         found += whole_shop_links(lattice, view, dated)
-        return pruned(lattice, view, [*values, *_cheapest(found)], dated)
+        links = pruned(lattice, view, [*values, *_cheapest(found)], dated)
+        values, columns = ([link for link in links if link.kind is kind] for kind in (Kind.VALUE, Kind.COLUMN))
+        return [*links, *with_their_nouns(lattice, view, values, columns)]
 
 
 def _cheapest(links: Iterable[Link]) -> list[Link]:

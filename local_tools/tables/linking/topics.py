@@ -26,8 +26,7 @@ def topic_links(lattice: Lattice, view: View, named: Sequence[Link]) -> Iterator
         elif len(word.atoms) == 1 and first in view.subjects and word.start not in taken:
             # Where some of its values are trucks, "trucks" does not mean every row.
             yield Link(*word.span, Kind.TOPIC, word.cost + 0.6, atoms=frozenset({view.subjects[first]}))
-    if not lattice.text.isascii():
-        yield from _spelt_in_a_title(lattice, view)
+    yield from _spelt_in_a_title(lattice, view)
 
 
 def _is_too_slight(lattice: Lattice, word: Word) -> bool:
@@ -42,10 +41,7 @@ def _is_too_slight(lattice: Lattice, word: Word) -> bool:
 
 def _spelt_in_a_title(lattice: Lattice, view: View) -> Iterator[Link]:
     titles, title_words = view.title_text
-    for start, end in lattice.spans():
-        pieces = lattice.pieces[start:end]
-        said = "".join(pieces)
-        chinese = len(pieces) > 1 and not any(piece.isascii() for piece in pieces)
+    for (start, end), said in lattice.chinese_stretches.items():
         # 良品 is not in the title 不良品登记表, though its characters are.
-        if chinese and said in titles and (said in title_words or not glossary().senses(pieces)):
+        if said in titles and (said in title_words or not glossary().senses(lattice.pieces[start:end])):
             yield Link(start, end, Kind.TOPIC, 0.5, literal=True)

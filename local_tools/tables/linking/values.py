@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from local_tools.connectors.errors import ConnectionProblem
 from local_tools.tables.linking.attribute import Attribute
 from local_tools.tables.linking.concepts import CLASSES, FIRMS, GENERIC, VERBS
 from local_tools.tables.linking.grammar import Kind, signals
+from local_tools.tables.linking.labels import Value, Values, squashed
 from local_tools.tables.linking.lattice import Lattice, Span, is_numeral, is_spelling
 from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.names import Atoms, Match, with_broader
-from local_tools.tables.linking.view import Value, Values, View, squashed
+from local_tools.tables.linking.view import View
 from local_tools.tables.query import plan as p
 
 CODE = re.compile(r"[a-z0-9]+(?:[-_/.][a-z0-9]+)*")
@@ -71,6 +73,19 @@ def _look_up(view: View, attribute: Attribute, code: str) -> list[Value]:
 def name_links(lattice: Lattice, values: Values, attribute: Attribute) -> Iterator[Link]:
     mentions = (_Mention(lattice, match, values, attribute) for match in values.index.matches(lattice, lattice.glue))
     return (mention.link() for mention in mentions if mention.holds())
+
+
+def with_their_nouns(lattice: Lattice, view: View, values: list[Link], columns: list[Link]) -> Iterator[Link]:
+    """ "Northern customers" is one name for those of that region, unless the question picks or counts among them."""
+    if lattice.spans_of(Kind.PICK, Kind.MOST, Kind.LEAST, Kind.BEST, Kind.WORST, Kind.NONE):
+        return
+    introduced = lattice.ends_of(Kind.WHICH, Kind.EACH, Kind.BY, Kind.COUNT_OF)
+    for value in (link for link in values if link.of.joined and not link.weak and link.start not in introduced):
+        following = (
+            {value.end, value.end + 1} if value.end in lattice.glue and not lattice.text.isascii() else {value.end}
+        )
+        nouns = (link for link in columns if link.start in following and link.attribute is view.key_to(value.of))
+        yield from (replace(value, end=noun.end) for noun in nouns)
 
 
 class _Mention:
@@ -198,7 +213,12 @@ class _Mention:
         """A bare number or letter, or a small word, needs its column's word beside it."""
         bare = all(map(_is_bare, self.atoms)) and self.match.numbers < 2 and (self.partial or len(self.atoms) == 1)
         small = self._is_small_word and not self.partial and len(self.said) < 4
-        return (bare or small) and not self.match.introduced
+        return ((bare or small) and not self.match.introduced) or self._is_in_several_series()
+
+    def _is_in_several_series(self) -> bool:
+        """ "Machine 3" is not every machine that has a 3 in its code."""
+        only_a_number = all(is_numeral(atom) or atom in ("code", "machine") for atom in self.atoms)
+        return only_a_number and self.partial and len(self.chosen) > 1 and self.attribute.is_a("machine")
 
     def _is_reversed(self) -> bool:
         """Whether a number at one end belongs to the words beyond it: 机6 in 3号机6月, "3 line" in "March 3 line 2"."""

@@ -12,26 +12,17 @@ from local_tools.language.glossary import glossary
 from local_tools.language.normalise import fold
 from local_tools.language.units import Unit
 from local_tools.library.teachings import Metric
-from local_tools.tables.catalogue import Catalogue, Column, Join, Role, Table
+from local_tools.tables.catalogue import Catalogue, Join, Role, Table
 from local_tools.tables.linking.attribute import Attribute, attribute_of
-from local_tools.tables.linking.concepts import CLASSES, FIRMS, PLACES, ROWS_OF
+from local_tools.tables.linking.concepts import CLASSES, FIRMS, LISTED, PLACES, ROWS_OF
+from local_tools.tables.linking.labels import Values, machines_among
 from local_tools.tables.linking.metrics import Metrics, taught
 from local_tools.tables.linking.names import Atoms, NameIndex, Reach, name_of, reach_of, with_broader
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.run import Row
 
-MOST_INDEXED_CODES = 300
-MOST_FETCHED_VALUES = 20_000
-WORDY = re.compile(r"[^\W\d_]{4}|[^\x00-\x7f]{2}")
 NOTE = re.compile(r"[=＝:：;；。]|\. |.{90}")  # a sentence above a table, which says nothing of what it is about
-NUMBERED = re.compile(r"([a-z]+)(\d+)")
-MARK = re.compile(r"#\d+|=[a-z]")
 Fetch = Callable[[p.Plan, int], list[Row]]
-Value = str | int
-
-
-def squashed(code: object) -> str:
-    return "".join(filter(str.isalnum, fold(str(code))))
 
 
 def _subject_of(title: str) -> Atoms:
@@ -44,77 +35,6 @@ def _subject_of(title: str) -> Atoms:
 
 def _subjects_of(titles: Iterable[str]) -> Atoms:
     return frozenset().union(*map(_subject_of, titles))
-
-
-def _machines_among(atoms: Atoms) -> Atoms:
-    return frozenset(atom for atom in atoms if "machine" in with_broader([atom]) - {atom})
-
-
-def _shortened(codes: Mapping[str, Value]) -> dict[str, Value]:
-    """What tells one value from the rest in fewer letters: 4512 for G4512, and L2 for Line 2."""
-    digits = Counter(re.sub(r"\D", "", code) for code in codes)
-    short: dict[str, Value] = {}
-    for code, value in codes.items():
-        if (found := NUMBERED.fullmatch(code)) and digits[found[2]] == 1:
-            short |= {found[2]: value} if len(found[2]) > 3 else {}
-            short |= {code[0] + found[2]: value} if len(found[1]) > 2 and " " in str(value) else {}
-    return short
-
-
-def _noun_of(value: Value) -> Atoms:
-    """The one word of a name that is otherwise a number or a letter: "North Kiln" has none, and "Kiln B" has."""
-    words = [part for part in name_of(str(value).lower()).parts if not all(map(MARK.fullmatch, part.spelling))]
-    words = [part for part in words if frozenset({"code"}) not in part.ways]
-    if len(words) != 1 or (not WORDY.search(str(value)) and str(value).isascii()):
-        return frozenset()
-    return frozenset().union(*words[0].ways, words[0].spelling if len(words[0].spelling) == 1 else ())
-
-
-class Values:
-    """One label column's values. A long run of mere codes is only matched whole, which takes no indexing."""
-
-    def __init__(self, view: View, column: Column) -> None:
-        table, fetch, self._view = view.table, view.plant.fetch, view
-        listed: Sequence[Value] = column.values
-        self.complete = bool(listed) or column.distinct <= MOST_FETCHED_VALUES
-        if not listed and self.complete:
-            every = p.Plan(table.key, keys=(p.Output("", p.Field(table.key, column.key)),))
-            listed = [value for value, *_ in fetch(every, MOST_FETCHED_VALUES) if isinstance(value, str | int)]
-        many = len(listed) > MOST_INDEXED_CODES
-        self.named = [value for value in listed if not many or WORDY.search(str(value))]
-        self.codes = {squashed(value): value for value in listed}
-        self.shortened = _shortened(self.codes)
-        self._header = attribute_of(table, column, joined=False)
-
-    @cached_property
-    def index(self) -> NameIndex:
-        around = {"code": ("code", 0.0), **self._header.reach} | {noun: (noun, 0.0) for noun in self.nouns}
-        return NameIndex([name_of(str(value).lower()) for value in self.named], around, self._view.titles)
-
-    @cached_property
-    def shared_noun(self) -> Atoms:
-        """What every value is called, and the header is not: "kiln", where Unit holds Kiln A and Kiln B."""
-        if not 1 < len(self.named) <= MOST_INDEXED_CODES:
-            return frozenset()
-        return frozenset.intersection(*map(_noun_of, self.named)).difference(self._header.reach)
-
-    @cached_property
-    def nouns(self) -> Atoms:
-        """What workers may call machines that the table only gives codes of one series: "loom 3" for ZJ-03."""
-        series = {re.sub(r"[\d\W]+", "", str(value).casefold()) for value in self.named}
-        if not self._header.is_a("machine") or len(series) > 1:
-            return frozenset()
-        view = self._view
-        spoken_of = view.titles.union(*(attribute.concepts for attribute in view.own))
-        if join := view.master_of(self._header):
-            master = view.plant.views[join.master]
-            labels = [a for a in master.labels if a.is_a("name", "type") and not a.joined]
-            listed = (p.OneOf(p.Field(join.master, join.master_column), tuple(self.named)),)
-            plan = p.Plan(join.master, listed, tuple(p.Output("", label.row) for label in labels))
-            local = labels and not master.table.server
-            rows = view.plant.fetch(plan, 50) if local else [a.column.values[:50] for a in labels if a.column]
-            spoken_of = spoken_of.union(*(name_of(str(cell)).concepts for row in rows for cell in row))
-        return _machines_among(spoken_of)
 
 
 class View:
@@ -135,13 +55,19 @@ class View:
 
     @cached_property
     def subjects(self) -> Mapping[str, str]:
-        """What its rows may be called though no title says so, each with the concept that shows it."""
+        """What its rows may be called though no title says so, each with the concept that it then asks about."""
         spoken_of = self.titles.union(*(attribute.concepts for attribute in self.own))
-        subjects = {noun: concept for concept, nouns in ROWS_OF.items() if concept in spoken_of for noun in nouns}
-        goes_out = not spoken_of.isdisjoint(("ship", "customer"))
-        if weighed := subjects.pop("incoming", None):
-            subjects["ship" if goes_out else "incoming"] = weighed
-        return subjects
+        nouns = {noun for concept in spoken_of for noun in ROWS_OF.get(concept, ())}
+        if "tare" not in spoken_of:
+            return {noun: noun for noun in nouns}
+        direction = "incoming" if spoken_of.isdisjoint(("ship", "customer")) else "ship"
+        return dict.fromkeys((*nouns, direction), "net")
+
+    @cached_property
+    def implied(self) -> Atoms:
+        """All that its columns' units and headings say, and what its machines may be called."""
+        machines = (self.values(a).nouns for a in self.of_role(Role.LABEL) if "machine" in a.concepts)
+        return frozenset().union(*(attribute.implied for attribute in self.attributes), *machines)
 
     @cached_property
     def by_noun(self) -> Mapping[str, list[Attribute]]:
@@ -149,9 +75,9 @@ class View:
         found = defaultdict(list)
         for label in self.labels:
             join = self.master_of(label)
-            listed = self.plant.views[join.master].titles & CLASSES.union(FIRMS) if join else frozenset()
+            listed = self.plant.views[join.master].titles & LISTED.union(FIRMS) if join else frozenset()
             # In a log of press runs, the Machine column holds the presses.
-            kinds = _machines_among(self.titles) if "machine" in label.concepts and not label.joined else frozenset()
+            kinds = machines_among(self.titles) if "machine" in label.concepts and not label.joined else frozenset()
             for atom in self.values(label).shared_noun | (listed | kinds).difference(label.reach):
                 found[atom].append(label)
         return found

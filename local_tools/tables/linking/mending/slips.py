@@ -73,7 +73,7 @@ def misheard(lattice: Lattice, at: int) -> Iterator[Guess]:
 
 
 def _alike(said: str) -> list[str]:
-    return sorted(homophones().get(said) or homophones().get(singular(said), ()))
+    return sorted(homophones().get(said) or homophones().get(singular(said)) or ())
 
 
 def misheard_in_a_name(lattice: Lattice, lexicon: Lexicon) -> Iterator[Guess]:

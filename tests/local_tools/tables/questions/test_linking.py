@@ -2,12 +2,13 @@
 
 import pytest
 
+from local_tools.answer import Status
 from tests.local_tools.tables.questions.works import Worker
 from tests.local_tools.tables.shelving import Plant
 
 ENGLISH = {
     "Firing log.csv": """
-Date|Unit|Product|Output|Rejects|Crtns|Peak Temp (°F)
+Date|Where|Product|Output|Rejects|Crtns|Peak Temp (°F)
 2026-06-01|Kiln A|Strawberry bowl|100|0|11|1900
 2026-06-02|Kiln B|Teapot|200|4|23|2100
 2026-06-03|Kiln A|Teapot|400|0|47|2300
@@ -69,6 +70,17 @@ def plants(tmp_path_factory):
         plant.library.close()
 
 
+def confirmed(plant, question):
+    """The answer's rows, after saying yes if the one reading is a guess that is put to the worker first."""
+    worker = Worker(plant)
+    answer = worker.ask(question)
+    assert answer, question
+    if answer.status is Status.CLARIFY and len(answer.choices) == 1:
+        answer = worker.answer(answer.choices[0].ask)
+    assert answer.status is Status.ANSWERED, answer.text
+    return answer.table.rows
+
+
 @pytest.mark.parametrize(
     ("sheets", "question", "figure"),
     [
@@ -91,21 +103,22 @@ def plants(tmp_path_factory):
         pytest.param("zh", "6月内的产量", 1500, id="a period's own last character"),
         pytest.param("zh", "三零五零六月的索赔金额", 50, id="a code before a month"),
         pytest.param("zh", "6月江北农机的索赔金额", 50, id="a firm under 单位"),
-        pytest.param("en", "Kiln A output in June", 500, id="a machine under Unit"),
+        pytest.param("en", "kiln A output in June", 500, id="a letter that is also a word"),
+        pytest.param("en", "how many stoppages over an hour and a half in June", 1, id="a half after its unit"),
         pytest.param("en", "how many times was peak temp over 2000 degrees in June", 2, id="the plant's degrees"),
     ],
 )
 def test_a_word_reaches_the_plants_own(plants, sheets, question, figure):
-    assert Worker(plants[sheets]).figure(question) == pytest.approx(figure)
+    assert confirmed(plants[sheets], question)[0][-1] == pytest.approx(figure)
 
 
 def test_the_word_that_all_values_share_names_their_column(plants):
-    rows = Worker(plants["en"]).answer("June output by kiln").table.rows
+    rows = confirmed(plants["en"], "June output by kiln")
     assert sorted(map(tuple, rows)) == [("Kiln A", 500), ("Kiln B", 1000)]
 
 
 def test_a_homophone_may_be_a_question_word(plants):
-    assert Worker(plants["en"]).answer("witch line had the most downtime in June").table.rows[0][0] == "Line 2"
+    assert confirmed(plants["en"], "witch line had the most downtime in June")[0][0] == "Line 2"
 
 
 @pytest.mark.parametrize(
@@ -125,10 +138,9 @@ def test_a_word_is_not_bent_to_fit(plants, sheets, question):
 
 
 def test_no_keeps_its_negation(plants):
-    answer = Worker(plants["en"]).ask("how many records had no rejects on Kiln A in June")
-    assert not answer.table or answer.table.rows[0][-1] == 2
+    assert confirmed(plants["en"], "how many records had no rejects on Kiln A in June")[0][-1] == 2
 
 
 def test_a_verb_is_not_the_product_named_after_it(plants):
-    rows = Worker(plants["zh"]).answer("B拉6月4日跑的哪个产品").table.rows
+    rows = confirmed(plants["zh"], "B拉6月4日跑的哪个产品")
     assert [row[-1] for row in rows] == ["内胎"]
