@@ -35,7 +35,7 @@ class PieceCrossEncoder(nn.Module):
     def predict(self, pairs: Sequence[tuple[str, str]], batch_size: int) -> Tensor:
         rows = [self._row(*pair) for pair in pairs]
         scores = torch.empty(len(rows))
-        for batch in torch.tensor([len(row) for row in rows]).argsort().split(batch_size):
+        for batch in torch.split(torch.tensor([len(row) for row in rows]).argsort(), batch_size):
             ids = nn.utils.rnn.pad_sequence([rows[at] for at in batch], batch_first=True, padding_value=_PAD)
             scores[batch] = self.network(input_ids=ids, attention_mask=ids != _PAD).logits[:, 0]
         return scores

@@ -37,7 +37,7 @@ WEIGHTS = {
     "bulk": -0.15,
     "title": -1.1,
     "title_for_value": -1.0,
-    "rival": -2.4,  # it is about another model or size
+    "rival": -4.0,  # it is about another model or size
     "remedy": 1.3,  # trouble is asked about, and it gives a cause or a cure
     "rule": 1.5,  # leave is asked for, and it allows or forbids
     "steps": 0.4,  # how to do something is asked, and it is a step or heads some

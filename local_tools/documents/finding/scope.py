@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 from sqlite_utils import Database
 
-from local_tools.documents.finding.lexicon import KIN
+from local_tools.documents.finding.lexicon import KIN, lexicon
 from local_tools.documents.finding.terms import Role, Term
 from local_tools.documents.index import Document, Index, matching
 from local_tools.documents.schema import PLACE_BITS
@@ -83,13 +83,18 @@ def settle(found: Sequence[Presence], documents: list[Document], focus: frozense
         named &= focus
     candidates = [one for one in documents if one.id in named] or followed or documents
     settled = pinned or bool(named or followed)
-    outright = pinned or any(one.names_outright and "maker" not in one.term.kinds for one in found)
+    outright = pinned or any(one.names_outright and _is_particular(one.term) for one in found)
     for one in found:
         kept = [document for document in candidates if _may_answer(document, one, found, outright)]
         if not kept:
             return Scope([], settled, (one.term,))
         candidates = kept
     return Scope(_likeliest(candidates, found), settled)
+
+
+def _is_particular(term: Term) -> bool:
+    """A maker has other machines, and a word of the trade in a title is in other makers' titles too."""
+    return "maker" not in term.kinds if term.kinds else tokens(term.text) not in lexicon()
 
 
 def _likeliest(documents: list[Document], found: Sequence[Presence]) -> list[Document]:

@@ -17,25 +17,25 @@ from local_tools.documents.measures import measures
 from local_tools.documents.tokens import tokens
 from local_tools.documents.wording import pattern
 
-SURE, PLAUSIBLE = 0.72, 0.2
-BIAS = -4.3
+SURE, PLAUSIBLE = 0.75, 0.2
+BIAS = -5.1
 WEIGHTS = {
-    "cover": 1.7,  # the question's terms that the quotation accounts for
-    "meaning": 0.9,
+    "cover": 1.6,  # the question's terms that the quotation accounts for
+    "meaning": 1.1,
     "lead": 5.6,  # how far it stands out from passages elsewhere
-    "settled": 1.4,  # the question says which machine
-    "defines": 1.2,
-    "gap": -2.0,  # a part or a property that was asked about is not in it
-    "absent": -1.0,  # nor anywhere in the document
-    "no_action": -1.8,  # nor what is to be done
-    "bridged": 0.9,  # it meets a worker's phrase, which the models undervalue
-    "extent": -0.5,  # neighbours lend each other their words, so many quoted passages overstate the lead
-    "reranker": 0.3,
-    "no_such_value": -3.1,
-    "no_value": -2.1,  # a value was asked for, and it states none of that kind
-    "rival": -3.2,
-    "unasked_fault": -1.5,  # it is a row of a table of faults, and nothing is said to be wrong
-    "records": -2.5,  # the question is about what happened, which is the tables' business
+    "settled": 2.3,  # the question says which machine
+    "defines": 1.1,
+    "gap": -1.6,  # a part or a property that was asked about is not in it
+    "absent": -1.7,  # nor anywhere in the document
+    "no_action": -2.2,  # nor what is to be done
+    "bridged": 1.0,  # it meets a worker's phrase, which the models undervalue
+    "extent": -0.4,  # neighbours lend each other their words, so many quoted passages overstate the lead
+    "reranker": 0.1,  # its logit
+    "no_such_value": -3.0,
+    "no_value": -2.2,  # a value was asked for, and it states none of that kind
+    "rival": -2.5,
+    "unasked_fault": -1.2,  # it is a row of a table of faults, and nothing is said to be wrong
+    "records": -4.0,  # the question is about what happened, which is the tables' business
 }
 _SHARPNESS, _SHARPNESS_RERANKED = 0.85, 0.6  # from scores to log-odds
 CONCRETE = {"part", "property", "machine", "substance"}
@@ -100,7 +100,12 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
         and one.term.role is Role.WORD
         and not one.term.units
     ]
-    lacking = [term for term in unaccounted(search, best, quoted) if not (search.scope.settled and term in describing)]
+    lacking = [
+        term
+        for term in unaccounted(search, best, quoted)
+        # "How long" is met by a value or not at all, which is weighed apart.
+        if not (search.scope.settled and term in describing) and "asked" not in term.kinds
+    ]
     concrete = [
         one
         for one in search.found
@@ -123,7 +128,7 @@ def signs(search: Search, best: Candidate, quoted: Collection[int]) -> dict[str,
         "defines": max(best.signs["defines"], best.signs["place"], best.signs["counts"]),
         "gap": share(concrete),
         "absent": share([one for one in search.found if one.term in lacking and not one.within(best.document)]),
-        "reranker": max(one.signs.get("reranker", 0) for one in search.candidates if one.id in quoted) / 4,
+        "reranker": max(one.signs.get("reranker", 0) for one in search.candidates if one.id in quoted),
         "no_action": float(any("action" in term.kinds and not (term.inherited or term.colloquial) for term in lacking)),
         "bridged": float(
             any(level > 0.6 and term.colloquial for term, level in zip(question.terms, cover, strict=True))

@@ -34,7 +34,7 @@ def open_pages(path: Path) -> Any:
         return document
     with document:
         # MuPDF goes by content, and would set a renamed workbook as pages.
-        if document.metadata["format"] != "Image":
+        if (document.metadata or {}).get("format") != "Image":
             raise Unreadable("damaged")
         try:
             return pymupdf.open("pdf", document.convert_to_pdf())
