@@ -48,21 +48,21 @@ PARTS = (
     ),
     bench("shift", "--scale {scale} --work {work}", quick="--questions 1000", quick_limit=120),
     bench("chat", "--model {model}", quick="--calls 2", quick_limit=180),
-    bench("voice", "--shared {shared} --scale {scale}", quick="--scale 0.3", quick_limit=150),
+    bench("voice", "--shared {shared}", quick="--scale 0.3", quick_limit=150),
     suites("manuals", DOCUMENTS, quick_limit=330),
     bench("dates", "{shared}/public/dates"),
     bench("embedding", "--shared {shared}", quick="--passages 32"),
-    bench("sheets", "--scale {scale}"),
-    bench("questions", "--shared {shared} --scale {scale}"),
+    bench("sheets"),
+    bench("questions", "--shared {shared}"),
     suites("spoken", SPOKEN, quick_limit=180),
-    bench("window", "--scale {scale}", quick=None),
+    bench("window", quick=None),
     bench("documents", "--shared {shared}", quick=None),
-    bench("library", "--scale {scale}", quick=None),
-    bench("tool_calls", "--shared {shared} --held-out --limit 50", quick=None),
+    bench("library", quick=None),
+    bench("tool_calls", "--shared {shared} --held-out --limit 25", quick=None),
     bench("valid_calls", quick=None),
     bench("hearing_errors", "--shared {shared}", quick=None),
     bench("sheets_suites", "--shared {shared}", quick=None),
-    bench("connectors", "--scale {scale}", quick=None),
+    bench("connectors", quick=None),
     bench("connectors_suite", "--shared {shared}", quick=None),
 )
 
@@ -101,7 +101,7 @@ def read_options():
     parser.add_argument("--shared", type=Path, help="the folder that holds acceptance/ and public/")
     parser.add_argument("--model", type=Path, help="a 1.5B GGUF, for the chat model's speed and for memory")
     parser.add_argument("--homes", type=Path, help="a folder that keeps the suites' indexes between runs")
-    parser.add_argument("--scale", type=float, default=1, help="1 is the usual size of each part")
+    parser.add_argument("--scale", type=float, default=1, help="of the plant in startup and shift; 1 is the usual size")
     names = [part.name for part in PARTS]
     parser.add_argument("--only", nargs="+", choices=names, metavar="PART", help=", ".join(names))
     parser.add_argument("--quick", action="store_true", help="smaller samples of the main parts, within 15 minutes")

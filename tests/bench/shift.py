@@ -22,6 +22,7 @@ class Shift:
     def __init__(self, plant, served, grace):
         self.plant, self.served, self.grace = plant, served, grace
         self.chance, self.verdicts, self.seconds, self.lags = random.Random(1), Counter(), [], []
+        self.of_manuals = set()  # which of the seconds were a manual's
         self.unseen = {}  # by month: when it changed, and its totals before
 
     def change(self, number):
@@ -47,6 +48,7 @@ class Shift:
         if kind < 0.25:
             question, page = self.plant.manual_question(self.chance.randrange(self.plant.pages))
             answer = self.ask(question, conversation)
+            self.of_manuals.add(len(self.seconds) - 1)
             self.judge(answer.sources[0].page if answer.status == "answered" else None, page)
         elif kind < 0.3:
             self.judge(self.figure(self.ask("total output for Line 99 in January 2020", conversation)), None)
@@ -116,7 +118,10 @@ def main():
     if shift.lags:
         report("from a change to its new answer, p95", percentile(shift.lags, 0.95), "s")
     early, late = (percentile(part, 0.95) for part in (shift.seconds[tenth : 3 * tenth], shift.seconds[-2 * tenth :]))
-    report("p50", percentile(shift.seconds, 0.5), "s")
+    for kind, of_manuals in (("tables", False), ("manuals", True)):
+        seconds = [each for at, each in enumerate(shift.seconds) if (at in shift.of_manuals) == of_manuals]
+        report(f"{kind}, p50", percentile(seconds, 0.5), "s")
+        report(f"{kind}, p95", percentile(seconds, 0.95), "s")
     report("p95, early", early, "s")
     report("p95, late", late, "s")
     report("growth in p95", 100 * (late / early - 1), "%")

@@ -51,6 +51,7 @@ class Kind(StrEnum):
     EACH = auto()  # also the divisor of an average: "per shift"
     ONE = auto()  # "in a day"
     BY = auto()
+    WISE = auto()  # a "by" that follows its column
     SPLIT_UP = "split"
     GRAIN = auto()
     TREND = auto()
@@ -111,16 +112,8 @@ class Kind(StrEnum):
 
 # These only mark a word for other rules, and never account for it.
 NO_LINKS = (
-    Kind.EVENT,
-    Kind.MAGNITUDE,
-    Kind.GLUE,
-    Kind.SIZE,
-    Kind.PAIR,
-    Kind.TO,
-    Kind.THE,
-    Kind.PICK,
-    Kind.LISTING,
-    Kind.CASE,
+    *(Kind.EVENT, Kind.CASE, Kind.MAGNITUDE, Kind.GLUE, Kind.SIZE, Kind.PAIR, Kind.TO, Kind.THE),
+    *(Kind.PICK, Kind.LISTING, Kind.WISE),
 )
 Cue = tuple[Kind, str | None]  # with the concept that the word implies
 

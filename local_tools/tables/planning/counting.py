@@ -50,7 +50,7 @@ def asks_for_records(draft: Draft) -> bool:
     if draft.free(Kind.UNIT) or draft.has(Kind.AVERAGE):
         return False
     for cue in draft.every(*ASKING_HOW_MUCH):
-        if cue.hint or (cue.kind is Kind.AMOUNT and draft.is_english(cue)):
+        if cue.hint or cue in draft.used or (cue.kind is Kind.AMOUNT and draft.is_english(cue)):
             continue
         if noun := counted_noun(draft, cue):
             if is_record_noun(draft, noun):
@@ -75,7 +75,7 @@ def name_of_records(draft: Draft) -> str:
     """The worker's own word for the rows, if it is in the language of the answer."""
     nouns = [link for link in draft.links if link.kind is not Kind.VALUE and is_record_noun(draft, link)]
     if draft.question.ctx.language == "en":
-        return next((draft.said(noun) for noun in nouns if draft.is_plural(noun) and noun.cost < 1.05), "")
+        return next((draft.said(noun) for noun in nouns if draft.is_plural(noun) and draft.is_event(noun)), "")
     counters = [link for link in (*nouns, *draft.every(Kind.TIMES)) if link.kind in (Kind.CLASSIFIER, Kind.TIMES)]
     return next((draft.said(counter)[0] for counter in counters if not draft.is_english(counter)), "")
 

@@ -18,6 +18,7 @@ from local_tools.tables.query import plan as p
 FUNCTIONS: dict[Kind, p.Function] = {Kind.AVERAGE: "avg", Kind.MOST: "max", Kind.LEAST: "min"}
 # Counts that are of things made or held, so that "how many times" is not their sum.
 OF_THINGS = ("defect", "output", "good", "input", "stock", "piece", "inspection")
+PLAINLY_RECORDS = 0.5  # the cost of "records" or "rows", where "loads" costs more
 JOINING = (Kind.AND, Kind.VERSUS, Kind.THAN, Kind.AS_SHARE, Kind.SHARE, Kind.MOST, Kind.LEAST, Kind.CHANGE, Kind.SORT)
 # A verb of one of these says only that there is a record: "how many cases did we ship".
 DOINGS = frozenset({"output", "input", "incoming", "inspection", "usage", "shipment", "process", "complete"})
@@ -78,12 +79,23 @@ def read_figures(draft: Draft, *, wanted: bool) -> list[Figure]:
     elif of_records:
         require(draft, named)
         figures = [_records(draft)]
+    elif _is_asked_in_money(draft, named):
+        require(draft, named)
+        draft.charge("figure_by_its_unit", 0.4)
+        figures = [Figure(unnamed_measure(draft, ["money"], draft.free(Kind.UNIT)))]
     elif named:
         figures = _without_flags(draft, named)
     else:
         figures = [_unnamed(draft, asking)] if asking or implied else []
     draft.measures += [figure.measure for figure in figures if figure.measure]
     return figures
+
+
+def _is_asked_in_money(draft: Draft, named: list[Figure]) -> bool:
+    """ "Scrap dollars" names the count of scrap, and asks for its cost."""
+    priced = any(unit.dimension == "money" for link in draft.free(Kind.UNIT) for unit in link.units)
+    counts = len(named) == 1 and bool(named[0].measure and named[0].measure.counts_things)
+    return counts and (priced or any(link.hint == "money" for link in draft.every(Kind.AMOUNT)))
 
 
 def _take_times(draft: Draft) -> list[Link]:
@@ -157,7 +169,7 @@ def _only_describes(draft: Draft, link: Link, other: Link) -> bool:
         return False
     if whole.is_a("attainment"):
         return part.additive
-    if part.row not in p.walk(whole.total, p.Field) or draft.has(Kind.AND):
+    if part.row not in list(p.walk(whole.total, p.Field)) or draft.has(Kind.AND):
         return False
     if link.end == other.start and part.is_a("defect") and len({*p.walk(whole.total, p.Field)}) > 2:
         draft.charge("kind_before_the_whole_rate", 1.0)  # the crack reject rate is not the rate of all rejects
@@ -225,6 +237,8 @@ def _unnamed(draft: Draft, asking: list[Link]) -> Figure:
     asked = asking or ranks or units or draft.has(Kind.SUM, Kind.AVERAGE, Kind.TREND, Kind.COUNTED_IN)
     if not asked and not measure.is_a(*draft.atoms(Kind.TOPIC), "duration"):
         draft.charge("figure_unasked", 0.4)
+        if not draft.has(Kind.TOPIC, Kind.LOOSE) and all(draft.view.is_place(v.of) for v in draft.every(Kind.VALUE)):
+            draft.doubt("figure_unasked")  # "line 1 against line 2" does not say in what
     return Figure(measure)
 
 
@@ -251,6 +265,7 @@ def _records(draft: Draft) -> Figure:
     if not view.date or (counting.mentions_records(draft) and draft.has(Kind.TOPIC, Kind.COLUMN, Kind.VALUE)):
         return Figure(None)
     told = any(not view.is_place(link.of) for link in draft.every(Kind.VALUE))
+    told = told or any("record" in link.atoms and link.cost < PLAINLY_RECORDS for link in draft.every(Kind.LOOSE))
     if not (told or draft.has(Kind.TOPIC) or draft.thresholds or draft.every(Kind.COLUMN)):
         raise Misfit("no_measure")
     nouns = [draft.after(link, {Kind.CLASSIFIER}) for link in draft.every(Kind.COUNT_OF)]

@@ -137,6 +137,17 @@ def _answering(draft: Draft, hint: str) -> Attribute:
     return draft.pick([(column, cost - least + min(least, 0.6)) for column, cost in options], f"no_{hint}")
 
 
+def read_record_numbers(draft: Draft) -> None:
+    """ "Ticket numbers", 编号多少: a general word for a code asks for the records' own."""
+    view = draft.view
+    codes = [link for link in draft.free(Kind.LOOSE) if link.atoms == {"code"} and len(draft.said(link)) > 1]
+    keys = [label for label in view.identity if view.is_unique(label) and not draft.narrowed_to_one(label)]
+    if codes and keys and view.date and not draft.subjects and not draft.has(Kind.COUNT_OF, Kind.SUM, Kind.NUMBER):
+        draft.add(draft.subject(keys[0], "asked", codes[0]), codes[0])
+        draft.charge("general_noun_as_column", -0.3)
+        draft.use(*(cue for cue in draft.free(Kind.AMOUNT) if cue.start == codes[0].end))
+
+
 def read_split(draft: Draft) -> None:
     """ "Split by line" makes groups of the columns named; with none, of the reasons or kinds."""
     cues = draft.take(Kind.SPLIT_UP)
@@ -160,6 +171,6 @@ def read_split(draft: Draft) -> None:
 
 
 def _follows_its_column(draft: Draft, cue: Link) -> bool:
-    """ "Line wise", 产线各."""
+    """As 各 does in 每条产线各."""
     leads = is_kind(draft.after(cue), Kind.VALUE, Kind.COLUMN, Kind.UNIT, *RANKING)
     return not leads and any(subject.link is draft.before(cue) for subject in draft.subjects)

@@ -16,7 +16,7 @@ from local_tools.tables.query.combine import run_query
 from local_tools.tables.query.run import NoResult, Row, Runner
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
-SURE = 0.75  # how likely a result must be to be given as the answer
+SURE = 0.8  # how likely a result must be to be given as the answer
 CLEAR_COST = 2.0
 WORTH_RUNNING = 3.5  # a reading whose score is further than this behind the best is not run
 
@@ -83,7 +83,9 @@ def verdict_on(candidates: Sequence[Candidate], weights: Mapping[str, float]) ->
     groups.sort(key=lambda group: -group[0])
     weight, best = groups[0]
     # Saying that there is no figure gives no wrong one, and a plain question leaves nothing to mistake.
-    none_of_them = 0 if best.signs.get("plain") or (best.rows is None and best.signs["cost"] < CLEAR_COST) else 1
+    odd_result = any(strength for sign, strength in best.signs.items() if sign.startswith("result."))
+    safe = best.signs["cost"] < CLEAR_COST if best.rows is None else best.signs["plain"] and not odd_result
+    none_of_them = 0 if safe else 1
     return Verdict([first.reading for _, first in groups], weight / (none_of_them + sum(each for each, _ in odds)))
 
 

@@ -36,7 +36,9 @@ def says_how_many_there_are(draft: Draft, number: Link) -> bool:
         return False
     counted = is_kind(draft.after(number, ()), Kind.CLASSIFIER)
     if noun and noun.attribute and (column := noun.of.column) and noun.of.role is Role.LABEL:
-        every = noun.kind is Kind.VALUE or number.figure.value == column.distinct
+        some = is_kind(before, Kind.VALUE) and number.figure.value < column.distinct  # 东区两台机
+        every = noun.kind is Kind.VALUE or number.figure.value == column.distinct or (some and not draft.has(*RANKING))
+        counted = counted or signals(draft.question.lattice.pieces[noun.start], Kind.CLASSIFIER)
         return every and (counted or draft.said(noun).endswith("s"))
     if noun and is_column(noun, Role.NUMBER, Role.KINDS):
         groups = (group for group in draft.view.attributes if group.members and group.concepts & noun.of.concepts)
@@ -95,7 +97,7 @@ def _only_repeats(draft: Draft, link: Link) -> bool:
 def _is_as_of_now(draft: Draft) -> bool:
     """A list, a stock and a status are as they stand today."""
     level = any(measure.column and measure.column.level for measure in draft.measures)
-    status = any(link.of.is_a("status") for link in draft.every(Kind.VALUE))
+    status = any(link.of.is_a("status", "complete", "closed", "close") for link in draft.every(Kind.VALUE))
     return not draft.view.date or draft.has_period or level or status
 
 
@@ -107,7 +109,7 @@ def _figures(draft: Draft) -> list[Attribute]:
 def _introduces_no_group(draft: Draft, by: Link) -> bool:
     """ "Top three by cost", "made by Acme", "the share by weight"."""
     after = draft.after(by)
-    if is_kind(after, Kind.UNIT) or is_column(after, Role.NUMBER):
+    if is_kind(after, Kind.UNIT, Kind.TIMES, Kind.SUM) or is_column(after, Role.NUMBER):
         return draft.has(*RANKING, *SHARING) or _has_rate(draft) or _only_says_how(draft, by)
     if draft.has(*RANKING) and not signals(draft.said(by), Kind.SPLIT_UP):
         return not is_column(after, Role.LABEL)

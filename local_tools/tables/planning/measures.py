@@ -136,7 +136,7 @@ def _stands_in_for_another(draft: Draft, measure: Attribute, pointed: bool) -> b
 def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Output:
     if measure.is_percent_reading and not draft.free(Kind.UNIT):
         return replace(output, of=p.Arithmetic(output.of, "*", p.Constant(100)), unit="％")
-    for link in draft.free(Kind.UNIT):
+    for link in draft.free(Kind.UNIT) or _units_in_its_name(draft, measure):
         source = measure.measured_in
         if not fits_unit(measure, link):
             continue
@@ -152,6 +152,15 @@ def in_asked_unit(draft: Draft, output: p.Output, measure: Attribute) -> p.Outpu
             output = replace(output, of=p.Arithmetic(scaled, "+", p.Constant(offset)) if offset else scaled)
             return replace(output, unit=target.symbol)
     return output
+
+
+def _units_in_its_name(draft: Draft, measure: Attribute) -> list[Link]:
+    """ "Labour hours" may name a column of minutes, and still asks for hours."""
+    named = [link for link in draft.every(Kind.COLUMN) if link.of is measure and not link.literal]
+    if not measure.measured_in or measure.measured_in.dimension != "time":
+        return []
+    units = (link for link in draft.question.plain_links if link.kind is Kind.UNIT and len(draft.said(link)) > 1)
+    return [unit for unit in units if any(link.start < unit.start and unit.end == link.end for link in named)]
 
 
 def _another_is_in(draft: Draft, unit: Unit, measure: Attribute) -> bool:

@@ -102,13 +102,17 @@ def _is_vaguer(reading: Reading, cheaper: Reading) -> bool:
     """Whether it only passes over words that the cheaper one makes something of, or takes a header for its like."""
     if reading.inner or cheaper.inner or reading.aside or cheaper.draft.doubts:
         return False
-    spelt = {link.span: link.of for link in cheaper.draft.every(Kind.COLUMN) if link.literal and link.names_it}
-    loosely = (link for link in reading.draft.every(Kind.COLUMN) if not (link.literal and link.names_it))
-    if reading.draft.view is cheaper.draft.view and any(
-        spelt.get(link.span, link.of).row != link.of.row for link in loosely
-    ):
+    exactness = {link.span: _exactness(link) for link in cheaper.draft.every(Kind.COLUMN)}
+    columns = {link.span: link.of.row for link in cheaper.draft.every(Kind.COLUMN)}
+    others = (link for link in reading.draft.every(Kind.COLUMN) if columns.get(link.span, link.of.row) != link.of.row)
+    if reading.draft.view is cheaper.draft.view and any(_exactness(link) < exactness[link.span] for link in others):
         return True
     return _meant(reading) < _meant(cheaper)
+
+
+def _exactness(link: Link) -> int:
+    """2 for a header said in full as it is spelt, 1 for one said in full in other words."""
+    return 0 if not link.names_it else 2 if link.literal else 1
 
 
 def _meant(reading: Reading) -> set[int]:

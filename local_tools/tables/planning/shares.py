@@ -29,7 +29,9 @@ def read_share(draft: Draft, figures: list[Figure]) -> tuple[p.Output, Filter | 
     if is_column(draft.before(cue), Role.NUMBER) and cue.kind is not Kind.AS_SHARE:
         draft.charge("rate_as_share", 1.0)
     if figure.link and cue.kind is Kind.SHARE and figure.link.start > parts[0].link.start > cue.start:
-        draft.charge("whole_before_its_figure", 0.6)  # "what percent of the blue ones were rejected"
+        # "What percent of the blue ones were rejected" is not their share of all rejects.
+        draft.charge("whole_before_its_figure", 0.6)
+        draft.doubt("whole_before_its_figure")
     whole = figure.over_rows(draft)
     draft.filters = [each for each in draft.filters if each not in parts]
     part = p.restricted(whole.of, tuple(each.condition for each in parts))

@@ -12,7 +12,7 @@ from local_tools.tables.linking.link import Link
 from local_tools.tables.linking.question import Question
 from local_tools.tables.planning.compose import Reading
 from local_tools.tables.planning.counting import counted_noun, is_record_noun, mentions_records
-from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, Draft, is_column
+from local_tools.tables.planning.draft import ASKING_HOW_MUCH, RANKING, Draft
 from local_tools.tables.query import plan as p
 from local_tools.tables.query.run import Row
 
@@ -20,6 +20,7 @@ Signs = dict[str, float]
 STRETCHED, MENDED = 0.45, 1.05  # costs of a link
 NAMING = (Kind.COLUMN, Kind.VALUE, Kind.TOPIC, Kind.LOOSE)
 PLAIN_COST = 0.8
+UNREMARKABLE = frozenset({"synonym", "only_figure_that_fits", "log_as_list"})
 MANY_ROWS = 15
 
 
@@ -56,11 +57,14 @@ def result_signs(reading: Reading, rows: tuple[Row, ...] | None) -> Signs:
 
 
 def _is_plain(reading: Reading) -> bool:
-    """Whether it names a figure, and every name in it is spelt in full as the table spells it."""
+    """Whether each name in it is said in full, and no figure had to be guessed."""
     draft = reading.draft
-    spelt = all(link.literal and _is_whole(draft, link) for link in draft.every(*NAMING))
-    named = any(is_column(link, Role.NUMBER) for link in draft.links)
-    return spelt and named and not draft.charges and not reading.inner and reading.cost < PLAIN_COST
+    exact = all(link.cost < STRETCHED and _is_whole(draft, link) for link in draft.every(*NAMING))
+    named = [link.of for link in draft.every(Kind.COLUMN)]
+    pointed_at = any(link.hint for link in draft.every(*RANKING, Kind.AMOUNT))  # "the dearest", "how long"
+    told = pointed_at or (bool(named) and all(measure in named for measure in draft.measures))
+    usual = UNREMARKABLE.issuperset(draft.charges) and not draft.has(Kind.LOOSE) and not reading.inner
+    return exact and told and usual and reading.cost < PLAIN_COST
 
 
 def _asks_for_one_figure(draft: Draft) -> bool:

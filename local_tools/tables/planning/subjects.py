@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import pairwise
 
 from local_tools.tables.catalogue import Role
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.linking.link import Link
 from local_tools.tables.planning.counting import counts_goods
 from local_tools.tables.planning.dates import own_grain, time_subject, trend_grain
 from local_tools.tables.planning.draft import CLEAR, RANKING, SHARING, USES, Draft, Misfit, Use, is_column, is_kind
-from local_tools.tables.planning.implied import read_implied, read_split
+from local_tools.tables.planning.implied import read_implied, read_record_numbers, read_split
 
 BETWEEN = CLEAR | {Kind.NUMBER, Kind.TOPIC, Kind.VALUE}
 FEW_ROWS = 20  # in which every reason may happen to differ
@@ -31,6 +31,7 @@ def read_subjects(draft: Draft) -> None:
         if not any(subject.is_time for subject in draft.subjects):
             draft.add(time_subject(draft, cue, trend_grain(draft), "by"))
     read_split(draft)
+    read_record_numbers(draft)
 
 
 def _join_compound_nouns(draft: Draft) -> None:
@@ -66,8 +67,12 @@ def _is_numeric_key(draft: Draft, link: Link) -> bool:
 
 def _marker(draft: Draft, link: Link) -> Link | None:
     """The word that says what is wanted of a column, which a list of columns shares."""
-    before = draft.before(link, BETWEEN)
-    if not before or (before.kind is Kind.BY and before in draft.used and draft.thresholds and not draft.subjects):
+    before, after = draft.before(link, BETWEEN), draft.after(link, ())
+    if after and after.kind is Kind.BY and signals(draft.said(after), Kind.WISE):
+        return after
+    if not before or (before.kind is Kind.BY and before in draft.used and not draft.subjects):
+        return None
+    if signals(draft.said(before), Kind.WISE):
         return None
     if before in draft.modifiers:
         return _marker(draft, before)

@@ -264,7 +264,7 @@ def _against_column(draft: Draft, cue: Link, relation: p.Relation, bound: Attrib
     earlier = [link for link in others if link.start < cue.start]
     measure = earlier[-1].of if earlier else _limited_by(draft, bound)
     rates = (link.of.total for link in draft.columns(Role.NUMBER) if link.of.unit == "%")
-    if any(bound.row in p.walk(rate, p.Field) for rate in rates):
+    if any(bound.row in list(p.walk(rate, p.Field)) for rate in rates):
         raise Misfit  # "the yield, net over gross" says how the rate is worked out
     if not draft.has(Kind.WHICH, Kind.COUNT_OF, Kind.AMOUNT, *SHARING):
         draft.strained = True  # "packed over filled" may be a division

@@ -47,9 +47,17 @@ def _words(reading: Reading) -> Words:
 
 
 def _summary(words: Words, reading: Reading, rivals: Sequence[Reading], *, periods: bool) -> str:
-    plan = reading.query.plans[0]
-    tests = [test for test in plan.where + plan.having if periods or not isinstance(test, p.Within)]
-    said = (words.scope(tests), words.listed(column.label for column in plan.columns))
+    query, plan = reading.query, reading.query.plans[0]
+    shared = [test for test in plan.where + plan.having if all(test in o.where + o.having for o in query.plans)]
+    tests = [test for test in shared if periods or not isinstance(test, p.Within)]
+    figures = words.listed(column.label for column in plan.columns)
+    if query.combine == "per":
+        figures = words.say("per", top=figures, bottom=query.plans[1].outputs[0].label)
+    elif len(query.plans) == 2:
+        figures = words.say(
+            "aside", what=figures, note=words.say("against", first=query.sides[0], second=query.sides[1])
+        )
+    said = (words.scope(tests), figures)
     summary = words.say("scope_joint").join(filter(None, said))
     several_tables = len({rival.draft.view for rival in rivals}) > 1
     return words.say("in_table", what=summary, table=reading.draft.view.table.name) if several_tables else summary

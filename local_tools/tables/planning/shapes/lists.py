@@ -57,6 +57,8 @@ def _records(draft: Draft) -> p.Plan:
         draft.charge("records_unasked", 0.8)
     draft.charge("records", 0.5 if view.date else 0.1)
     listed = whole_record(draft) if view.date or not draft.has(Kind.WHICH) else identity(draft)
+    if not draft.thresholds and listed == identity(draft) and all(map(draft.narrowed_to_one, view.identity)):
+        draft.doubt("gives_back_its_filter")
     plan = plan_of(draft, [], listed, on_rows=True)
     dated = [draft.shown(draft.date)] if draft.date else []
     return replace(plan, outputs=tuple(once_each(listed + _tested(draft, plan) + dated)))

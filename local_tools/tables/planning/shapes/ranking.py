@@ -88,7 +88,9 @@ def ranking_shape(draft: Draft, places: tuple[int, int]) -> p.Plan:
     figures = [counted] if counted else read_figures(draft, wanted=True)
     ranked = min(figures, key=lambda figure: _distance(cue, figure.link))
     slow = cue.hint == "speed" and bool(ranked.measure and ranked.measure.is_a("duration"))
-    if cue.hint not in (None, "times") and not slow and not (ranked.measure and fits_hint(ranked.measure, cue.hint)):
+    spent = cue.hint == "usage" and ranked.link is not None and ranked.is_amount  # 最费汽
+    fits = cue.hint in (None, "times") or (ranked.measure and fits_hint(ranked.measure, cue.hint or ""))
+    if not (fits or slow or spent):
         raise Misfit
     if read_share(draft, figures):
         raise Misfit

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import product
 
-from local_tools.tables.linking.grammar import Kind
+from local_tools.tables.linking.grammar import Kind, signals
 from local_tools.tables.planning.draft import RANKING, Draft, Filter, Misfit
 from local_tools.tables.planning.shapes.ranking import wants_high
 from local_tools.tables.query import plan as p
@@ -77,8 +77,7 @@ def _sides(draft: Draft) -> list[tuple[Filter, ...]]:
 
 
 def _combined(draft: Draft, query: p.Query) -> p.Query:
-    than = draft.take(Kind.THAN)
-    draft.take(Kind.VERSUS)
+    than = [link for link in draft.take(Kind.THAN, Kind.VERSUS) if signals(draft.said(link), Kind.THAN)]
     cues = draft.take(Kind.MORE, Kind.FEWER, Kind.GAP, Kind.CHANGE)
     relative = draft.take(Kind.SHARE) or (draft.has(Kind.BEFORE) and not draft.has(Kind.AMOUNT))
     if not cues and not draft.has(Kind.BEFORE):

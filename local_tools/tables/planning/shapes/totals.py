@@ -106,6 +106,8 @@ def _share_plan(draft: Draft, figures: list[Figure]) -> p.Plan | None:
 
 
 def _groups(draft: Draft) -> list[Subject]:
+    if any(subject.role == "each" and subject.attribute and not subject.link.literal for subject in draft.subjects):
+        draft.strained = True  # "per mattress" may be a division
     subjects = [subject for subject in draft.subjects if not absorbs(draft, subject)]
     for subject in subjects:
         if subject.role == "bare" and draft.view.date:

@@ -11,12 +11,16 @@ from tests.local_tools.tables.questions.works import Worker
 from tests.local_tools.tables.shelving import Plant
 
 DAYS = [date(2026, 5, 1) + timedelta(days=n) for n in range(61)]
-# Date, batch, mixer, flavour, input, output, burnt, broken, electricity
-BATCHES = [
-    (day, f"Q{7000 + n}", f"Mixer {n % 3 + 1}", ("Plain", "Honey", "Ginger", "Lemon")[n % 7 % 4], 900 + n * 37 % 200)
-    + (800 + n * 53 % 90 + 40 * (n % 3 == 1), n % 5 * 3, n % 4 + 9 * (n % 3 == 2), 60 + n % 11)
-    for n, day in enumerate(sorted(DAYS * 2))
-]
+
+
+def batch(n, day):
+    """Date, batch, mixer, flavour, input, output, burnt, broken, electricity."""
+    names = f"Q{7000 + n}", f"Mixer {n % 3 + 1}", ("Plain", "Honey", "Ginger", "Lemon")[n % 7 % 4]
+    weights = 900 + n * 37 % 200, 800 + n * 53 % 90 + 40 * (n % 3 == 1)
+    return day, *names, *weights, n % 5 * 3, n % 4 + 9 * (n % 3 == 2), 60 + n % 11
+
+
+BATCHES = [batch(n, day) for n, day in enumerate(sorted(DAYS * 2))]
 JUNE = [row for row in BATCHES if row[0].month == 6]
 HEADERS = {
     "en": "Date|Batch No|Mixer|Flavour|Input (kg)|Output (kg)|Burnt rejects|Broken rejects|Electricity (kWh)",
@@ -97,6 +101,21 @@ def test_a_question_of_two_steps_gets_the_second_answer(bakery, sheets, question
 @pytest.mark.parametrize("question", ["export rate in June, for Leeds", "output in June, for export"])
 def test_a_last_clause_that_adds_something_is_not_dropped(bakery, question):
     assert Worker(bakery["en"]).declines(question)
+
+
+def test_a_unit_in_the_words_for_a_column_is_still_asked_for(plant):
+    plant.add("jobs.xlsx", "Date|Line|Labour Mins\n2026-06-01|Line 1|90\n2026-06-02|Line 1|150\n2026-06-03|Line 2|30")
+    assert Worker(plant).figure("labour hours on line 1 in June") == 4
+
+
+def test_money_is_the_cost_of_what_is_named(plant):
+    rows = "2026-06-01|Line 1|3|45.5\n2026-06-02|Line 1|8|120\n2026-06-03|Line 2|1|15"
+    plant.add("review board.xlsx", f"Date|Line|Qty Scrapped|Cost ($)\n{rows}")
+    assert Worker(plant).figure("scrap dollars in June") == 180.5
+
+
+def test_a_column_may_stand_before_its_by(bakery):
+    assert dict(Worker(bakery["en"]).answer("mixer wise output in June").table.rows) == summed(JUNE, 5, by=2)
 
 
 def test_the_records_themselves_can_be_listed(works):
