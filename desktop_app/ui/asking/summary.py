@@ -42,7 +42,7 @@ def headline(answer: Answered) -> str:
         if asked.endswith(("?", "？")):
             return asked
     if answer.chart and answer.chart.labels and answer.table:
-        listing = re.search(rf"[:：]\s*{re.escape(answer.chart.labels[0])} ", text)
+        listing = re.search(rf"[:：]\s*{re.escape(answer.chart.labels[0])}[ ,，]", text)
         if listing and "\n" not in text and not _SENTENCE_BREAK.search(text, listing.end()):
             return text[: listing.start()]
     return text

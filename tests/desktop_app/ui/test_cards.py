@@ -29,6 +29,7 @@ def quoted(text, **fields):
     [
         ("Hours by kiln: K7 4.5; K8 3. Source: log.csv.", COMPARED, "Hours by kiln"),
         ("各窑的工时：K7 4.5；K8 3。来源：log.csv。", COMPARED, "各窑的工时"),
+        ("Hours by kiln: K7, 4.5; K8, 3.", COMPARED, "Hours by kiln"),
         ("Hours: K7 4.5; K8 3. K7 is 50% higher.", COMPARED, None),
         ("工时：K7 4.5；K8 3。K7高50%。", COMPARED, None),
         ("Hours by kiln: K7 4.5; K8 3.", {}, None),
