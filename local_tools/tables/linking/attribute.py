@@ -11,13 +11,16 @@ from local_tools.language.normalise import LANGUAGES, Language
 from local_tools.language.units import Unit, unit_of
 from local_tools.tables.catalogue import Column, Role, Table
 from local_tools.tables.linking.concepts import GENERIC, OF_DIMENSION
-from local_tools.tables.linking.names import Atoms, Name, Reach, name_of, reach_of, with_broader
+from local_tools.tables.linking.names import Atoms, Name, Reach, name_from, name_of, reach_of, with_broader
 from local_tools.tables.query import plan as p
 
 JOINED_COST = 0.3
 _SHARES = frozenset(
     {"good", "defect", "attainment", "efficiency", "availability", "oee", "rework", "grade", "first_grade"}
 )
+# A name of only these says how much, and leaves what of to the table's title.
+_BARE = GENERIC | {"weight", "net", "volume", "area", "length"}
+_STUFFS = frozenset({"energy", "material", "gas", "water", "steam"})
 _CONTENTS = frozenset({"moisture", "humidity", "content", "concentration", "purity", "protein", "fat", "ash", "solids"})
 
 
@@ -96,8 +99,8 @@ class Attribute:
         if not self.column or not self.column.in_points or self.total:
             return False
         # Its own name decides where it says anything, since a heading may cover both kinds.
-        is_bare = all(part.said(frozenset({"rate", *GENERIC})) for part in self.names[0].parts)
-        said = self.kinds if is_bare else with_broader(self.concepts)
+        says_nothing = all(part.said(frozenset({"rate", *GENERIC})) for part in self.names[0].parts)
+        said = self.kinds if says_nothing else with_broader(self.concepts)
         return said.isdisjoint(_SHARES) or not said.isdisjoint(_CONTENTS)
 
     @property
@@ -123,6 +126,7 @@ def attribute_of(table: Table, column: Column, *, joined: bool) -> Attribute:
     unit = column.unit or (_unit_in(column.name) or _counted_in(column) if column.role is Role.NUMBER else None)
     either = column.name.split(" / ") if " / " in column.name else []
     names = tuple(name_of(text, unit or "") for text in (column.name, *either, *column.aliases))
+    names += tuple(name_from(stuff) for stuff in _titled_stuff(table, column))
     twin = sum(other.name == column.name for other in table.columns) > 1
     labels = {}
     if column.heading and (twin or all(part.weight < 0.2 for part in names[0].parts)):
@@ -132,6 +136,27 @@ def attribute_of(table: Table, column: Column, *, joined: bool) -> Attribute:
     return Attribute(
         names, column.role, cell, total, unit, column, labels, joined=joined, cost=JOINED_COST if joined else 0
     )
+
+
+def is_bare(name: Name) -> bool:
+    """Whether it is no more than "Qty", "Net weight" or a unit."""
+    return all(any(way <= _BARE or min(way)[0] == "@" for way in word.ways) for word in name.parts)
+
+
+def _titled_stuff(table: Table, column: Column) -> Atoms:
+    """In a "Fuel book", "Litres" is the fuel."""
+    if not column.additive or column.heading or [column] != list(filter(_is_bare_amount, table.columns)):
+        return frozenset()
+    titled = name_of(table.name).concepts
+    stuffs = frozenset(concept for concept in titled if with_broader([concept]) & _STUFFS)
+    is_named = any(stuffs & name_of(other.name).concepts for other in table.columns)
+    is_about_work = with_broader(titled - stuffs) & {"process", "machine", "inspection", "output"}  # "Gas cutting"
+    return stuffs if len(stuffs) == 1 and not is_named and not is_about_work else frozenset()
+
+
+def _is_bare_amount(column: Column) -> bool:
+    unit = unit_of(column.unit) if column.unit else None
+    return column.additive and is_bare(name_of(column.name)) and (not unit or unit.dimension not in ("time", "money"))
 
 
 def _counted_in(column: Column) -> str | None:

@@ -29,7 +29,7 @@ from local_tools.tables.sheets.words import (
 THING, CODE = "thing ", "-"  # how an axis of numbered things is keyed, before the word that they share
 
 
-@dataclass
+@dataclass(eq=False)
 class Slot:
     """One column: where it lies on each axis, and what is left of its header."""
 
@@ -53,6 +53,8 @@ def axes_of(columns: list[Series], context: Context, keys: Mapping[str, str]) ->
     _letters_under_dimension(slots)
     _day_as_shift(slots)
     _hours_as_shifts(slots)
+    _repeated_readings(slots)
+    _places_of_one_reading(slots, context)
     _things_alike(slots)
     _date_bare_numbers(slots, context)
     spread = Counter(axis for axis, _ in {pair for slot in slots for pair in slot.at.items()})
@@ -166,6 +168,30 @@ def _hours_as_shifts(slots: list[Slot]) -> None:
             slot.at, slot.rest = other.at | {"shift": level}, other.rest
 
 
+def _repeated_readings(slots: list[Slot]) -> None:
+    """Sample 1 to Sample 5 under "Thickness" are five thicknesses."""
+    headed = [slot for slot in slots if len(slot.rest) == 2 and not slot.at and slot.series.mostly(NUMBERS)]
+    stems = {slot: _stem_of(text_of(slot.rest[1])) for slot in headed}
+    repeats = [slot for slot in headed if is_word("repeat", stems[slot]) and not has("summed", text_of(slot.rest[0]))]
+    if len({slot.rest[1] for slot in repeats}) > 1 and len({stems[slot] for slot in repeats}) == 1:
+        for slot in repeats:
+            slot.at[THING + stems[slot]] = slot.rest.pop()
+
+
+def _places_of_one_reading(slots: list[Slot], context: Context) -> None:
+    """Under a title of temperatures, "Store 1", "Store 2" and "Dock" are all where one was taken."""
+    figures = [slot for slot in slots if slot.series.mostly(NUMBERS) and not has("whole_date", slot.series.name)]
+    figures = [slot for slot in figures if not is_word("day", slot.series.name)]
+    names = [slot.series.name for slot in figures if len(slot.rest) == 1 and not slot.at]
+    if len(names) < max(2, len(figures)) or not context.unit or not any(has("reading", s) for s in context.subjects):
+        return
+    said = ("measure", "summed", "reading", "total", "statistic", "limit", "identifier")
+    is_bare = not any(split_unit(name)[1] or any(ends_with(kind, name) for kind in said) for name in names)
+    if is_bare and len(set(map(_stem_of, names))) > 1:
+        for slot in figures:
+            slot.at["location"] = slot.rest.pop()
+
+
 def _things_alike(slots: list[Slot]) -> None:
     """Columns, or groups of the same columns, for "Kiln 1" and "Kiln 2", for P-01 and S-02, or for each workshop."""
     kinds: dict[str, list[Slot]] = {}
@@ -185,14 +211,24 @@ def _things_alike(slots: list[Slot]) -> None:
 
 
 def _kind_of_thing(text: str, grouped: bool) -> str | None:
-    if not text or split_unit(text)[1] or any(has(kind, text) for kind in ("measure", "summed", "reading", "total")):
+    if not text or _names_figure(text):
         return None
     if pattern("code").fullmatch(text):
         return CODE
-    if found := pattern("stem").fullmatch(text):
-        return (found[1] or found[2]).strip()
+    if stem := _stem_of(text):
+        return stem
     place = [found[0] for found in finder("place").finditer(text) if found.end() == len(text) and found.start()]
     return place[0] if place and grouped else None
+
+
+def _names_figure(text: str) -> bool:
+    return bool(split_unit(text)[1]) or any(has(kind, text) for kind in ("measure", "summed", "reading", "total"))
+
+
+def _stem_of(text: str) -> str:
+    """The "Kiln" of "Kiln 2"."""
+    found = pattern("stem").fullmatch(text)
+    return (found[1] or found[2]).strip() if found else ""
 
 
 def _date_bare_numbers(slots: list[Slot], context: Context) -> None:

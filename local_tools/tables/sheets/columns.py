@@ -139,6 +139,8 @@ class Typist:
             return None
         values = {cell: _in_unit(*amount, unit) for cell, amount in amounts.items() if amount}
         summing = Summing.NO if series.repeated else summing_of(header.name, header.heading, unit, numbers)
+        if summing is not Summing.NO:
+            values |= {cell: 0 for cell in times if isinstance(cell, str) and is_word("nought", cell)}
         typed = _made(
             replace(header, unit=unit),
             Role.NUMBER,
@@ -259,6 +261,8 @@ def _are_codes(header: Header, sample: list[Raw], read: list[tuple[float, str]],
     long = min(numbers) >= 1e9 and all(number == int(number) for number in numbers)
     if not header.unit and not counted and (padded or long):
         return True
+    if is_word("count_or_code", header.name) and pattern("plural").search(header.heading):  # "Repairs" over "No."
+        return len(set(numbers)) == len(numbers)
     return not header.unit and roles.is_identifier(header.name, numbers)
 
 

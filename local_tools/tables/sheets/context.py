@@ -21,6 +21,7 @@ from local_tools.tables.sheets.titles import (
     periods_in,
     subject_of,
     trimmed,
+    unit_opening,
     without_asides,
     words_of,
 )
@@ -55,7 +56,7 @@ class Context:
     @cached_property
     def headlines(self) -> list[str]:
         """The titles that are not notes."""
-        lines = (less_title_key(without_asides(line)) for line in self.titles)
+        lines = (less_title_key(without_asides(line)) for line in self.titles if not unit_opening(line))
         return [line for line in lines if not re.search("[:：]", line[:14]) and not has("as_of", line[:8])]
 
     @cached_property
@@ -185,7 +186,7 @@ class Context:
         return max(reversed(subjects if settled else parts), key=self._merit_in_line)
 
     def _merit_in_line(self, part: str) -> tuple[bool, bool, bool]:
-        return is_telling(part), not is_aside(part), self._echoes_file(part)
+        return is_telling(part), self._echoes_file(part), not is_aside(part)
 
     def _merit(self, title: str) -> tuple[bool, bool]:
         return is_telling(title), self._echoes_file(title)
@@ -216,4 +217,5 @@ class Context:
     def unit(self) -> str | None:
         """The unit of a table that holds one quantity."""
         names = (*self.headlines[:: 1 if self.alone else -1], *self.subjects, *map(measure_in, self.subjects))
-        return self.noted_unit or next(filter(None, (split_unit(name)[1] for name in names if name)), None)
+        units = (*(split_unit(name)[1] for name in names if name), *map(unit_opening, self.titles))
+        return self.noted_unit or next(filter(None, units), None)

@@ -209,7 +209,8 @@ def _may_trail(name: str, unit: str, marked: bool) -> bool:
     if plain(unit) == "min":
         return is_about_time(name) or has("date", name)
     if len(unit) == 1 and unit.isalpha():
-        return marked or unit.islower()
+        after_chinese = pattern("letter_unit").fullmatch(name[-1] + unit) and not has("specification", name)
+        return marked or unit.islower() or bool(after_chinese)
     return not unit.isalpha() or _is_plain_unit(unit)
 
 

@@ -77,6 +77,8 @@ def _lists_measures(series: Series, units: Series | None) -> bool:
     if not 1 < len(items) <= MOST_MEASURES or "" in items or has("fault", name):
         return False
     measured = sum(has("measure", item) or has("reading", item) for item in items)
+    if len(written := {split_unit(item)[1] for item in items}) == len(items) > 2 and None not in written:
+        return True  # each has a unit of its own, so they cannot be added
     if not (not name or has("item", name) or is_word("date", name) or "\\" in name):
         return measured == len(items) and not ends_with("identifier", name)
     own = {text_of(cell) for cell in units.cells} if units else {split_unit(item)[1] or "" for item in items}

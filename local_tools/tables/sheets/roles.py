@@ -47,9 +47,9 @@ def is_identifier(name: str, numbers: Sequence[float]) -> bool:
 
 
 def _are_serial(numbers: Sequence[float]) -> bool:
-    """From 1 in even steps, as a sample of consecutive numbers is."""
+    """In even steps, as a sample of consecutive numbers is: from 1, or from where a book of tickets starts."""
     steps = {later - earlier for earlier, later in pairwise(numbers)}
-    return len(numbers) >= LEAST_SERIAL and numbers[0] == 1 and len(steps) == 1 and steps != {0}
+    return len(numbers) >= LEAST_SERIAL and (numbers[0] == 1 or numbers[0] > 3000) and len(steps) == 1 and steps != {0}
 
 
 def is_running_total(values: Sequence[object], others: Sequence[Sequence[object]]) -> bool:

@@ -29,7 +29,7 @@ SURE = (
     rf"{_NAME}[-/ ]*{_DAY}[-/ ,]+{_ANY_YEAR}",
     rf"{_NAME}[-/ ,_]*{_YEAR}",
     rf"{_NAME} ?'(?P<year>\d\d)",
-    rf"{_YEAR}[-/_]{_MONTH}月?",
+    rf"{_YEAR}(?:[-/_]|\.(?=\d\d?月)){_MONTH}(?:月份?)?",
     rf"{_MONTH}[-/]{_YEAR}",
     rf"{_MONTH} ?月份?(?: ?{_DAY} ?[日号]?)?",
     rf"{_DAY}(?: of)?[-/ ]*{_NAME}",

@@ -6,6 +6,7 @@ import re
 
 from local_tools.language.glossary import glossary, singular
 from local_tools.tables.sheets import stamps
+from local_tools.tables.sheets.cells import is_unit
 from local_tools.tables.sheets.headers import split_unit
 from local_tools.tables.sheets.stamps import Stamp, narrow, stamp_from
 from local_tools.tables.sheets.words import dimension_in, finder, has, is_word, pattern
@@ -57,7 +58,7 @@ def subject_of(text: str) -> str:
     rest = finder("filler").sub(
         " ", _VERSION.sub(" ", pattern("week_of").sub(" ", periods_in(text)[1].replace("_", " ")))
     )
-    return trimmed(_VERSION.sub(" ", rest))
+    return trimmed(pattern("dangling").sub("", trimmed(_VERSION.sub(" ", rest))))
 
 
 def without_notes(name: str) -> str:
@@ -111,4 +112,11 @@ def measure_in(subject: str) -> str:
     """What a table of one quantity measures: "Monthly Gas Use by Area" measures "Gas Use"."""
     rest = finder("paperwork").sub(" ", pattern("breakdown").sub(" ", without_notes(split_unit(subject)[0])))
     rest = pattern("breakdown").sub(" ", rest)
-    return trimmed(rest)
+    checked = finder("checking").sub(" ", rest)  # "Humidity checks" holds humidities, "Safety checks" a count
+    return trimmed(checked if has("reading", checked) else rest)
+
+
+def unit_opening(line: str) -> str | None:
+    """The unit of a line under the title such as "mg/l, weekly sample"."""
+    found = pattern("unit_line").fullmatch(line)
+    return found[1] if found and is_unit(found[2]) and found[2].islower() else None

@@ -30,7 +30,7 @@ from local_tools.tables.sheets.grid import Raw
 from local_tools.tables.sheets.headers import header_of, split_unit
 from local_tools.tables.sheets.roles import is_identifier
 from local_tools.tables.sheets.stamps import stamp_of
-from local_tools.tables.sheets.titles import measure_in
+from local_tools.tables.sheets.titles import measure_in, periods_in, subject_of
 from local_tools.tables.sheets.words import dimension_in, ends_with, has, implied_name, is_never_summed, is_word, plain
 
 Levels = tuple[Raw, ...]
@@ -191,6 +191,8 @@ def _value_header(
         levels = [subjects[0] if subjects else implied_name("value", language)]
     elif subjects and is_word("side", written):
         levels = [subjects[0], *levels]
+    elif len(levels) == 1 and (undated := subject_of(written)) and periods_in(written)[0]:  # "2026 hours"
+        levels = [undated]
     header = header_of(levels)
     # The "meters" of a file named "Steam meters" is no unit where the title gives one.
     needs_unit = not header.unit or (from_title and header.name == header.written)

@@ -95,6 +95,8 @@ class Assembly:
             in_points=first.in_points,
             filled=sum(column.filled for column in all_of),
             unread=sum(column.unread for column in all_of),
+            low=min((column.low for column in alike if column.low), default=None),
+            high=max((column.high for column in alike if column.high), default=None),
             distinct=sum(len(column.spellings) for column in all_of),
             grain="moment" if "moment" in grains else "day" if "day" in grains else "month",
             doubt=next(filter(None, doubts), None) if (change.role or role) is Role.DATE else None,

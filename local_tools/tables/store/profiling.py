@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from local_tools.tables.catalogue import MOST_LISTED_VALUES, Column, Role
@@ -15,6 +16,7 @@ from local_tools.tables.sheets.words import ends_with, has, is_word, pattern
 
 SAMPLE = 300
 MOST_COUNTED = 20_000
+LEAST_LOGGED_DAYS, MOST_LOGGED_DAYS = 20, 1100
 
 
 class Tally:
@@ -86,6 +88,21 @@ def _takes_row_unit(column: Column, numbers: Sequence[Column]) -> bool:
     return len(numbers) == 1 or stock or is_result or is_amount
 
 
+def _is_stock_take(columns: Sequence[Column]) -> bool:
+    """It holds what there is and no movements, so the day that a lot was made does not date its count."""
+    amounts = [column for column in columns if column.additive and not has("money", column.name)]
+    return bool(amounts) and all(is_level(column.name, column.heading) for column in amounts)
+
+
+def _is_busy(dates: Column) -> bool:
+    """Something is entered every few days, as in a log. What a register lists came in over years, or all at once."""
+    try:
+        first, last = (date.fromisoformat(str(end)[:10]) for end in (dates.low, dates.high))
+    except ValueError:  # a server's dates may be missing, or no dates at all
+        return False
+    return LEAST_LOGGED_DAYS <= (last - first).days <= min(dates.filled * 3, MOST_LOGGED_DAYS)
+
+
 def record_date(columns: Sequence[Column], titles: Sequence[str], rows: int) -> str | None:
     """The column that dates each record of a log. A master list's dates and a plan's only describe its rows."""
     shown = [column for column in columns if not is_word("row_number", column.name)]
@@ -96,8 +113,10 @@ def record_date(columns: Sequence[Column], titles: Sequence[str], rows: int) -> 
 
     def dates_records(column: Column) -> bool:
         name = f"{column.heading} {column.name}"
-        if has("planned_date", name):
+        if has("planned_date", name) or (_is_stock_take(shown) and has("origin_date", name)):
             return False
+        if _is_busy(column) and any(other.additive for other in shown):
+            return column.filled * 2 >= rows
         if has("lifetime_date", name):
             return column is shown[0] or not (listing or keyed)
         return column.filled * 2 >= rows and not (listing and keyed and has("acquired_date", name))

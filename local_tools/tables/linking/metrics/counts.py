@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from local_tools.tables.catalogue import Role
-from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.concepts import GENERIC
+from local_tools.tables.linking.attribute import Attribute, is_bare
 from local_tools.tables.linking.metrics.headings import groups_of
 from local_tools.tables.linking.metrics.parts import heading_of, only, same_unit, summed
 from local_tools.tables.linking.names import Atoms, name_from, with_broader
@@ -18,8 +17,8 @@ Sums = Callable[[Sequence[Attribute]], Sequence[float]]
 # What a count of output is not.
 QUALIFIED = ("target", "good", "defect", "loss", "rework", "downtime", "duration", "money", "rate", "stock", "person")
 GRADES = ("grade", "first_grade", "second_grade", "downgrade")
-# A name of only these says how much, and leaves what of to the table's title.
-_BARE = GENERIC | {"weight", "net", "volume", "area", "length"}
+_NO_PART = ("target", "duration", "money", "stock", "person", "attendance", "usage", "energy")
+_SMALL_PART = 0.25
 _ROUNDING = 1e-3  # by which parts may miss their whole
 _PLAINLY = 0.4  # the most of a column's name that may be left unsaid
 
@@ -68,15 +67,18 @@ class Counts:
 
     @cached_property
     def bad(self) -> Attribute | None:
+        made = self.find("output", but=QUALIFIED)
         return (
-            self.find("defect", but=("rate",), unsaid_at_most=_PLAINLY)
+            only(column for column in (self.beside(made) if made else ()) if column.is_a("defect"))
+            or self.find("defect", but=("rate",), unsaid_at_most=_PLAINLY)
             or only(group for group in self.groups if group.is_a("defect", "loss"))
             or self.find("defect", but=("rate",))
         )
 
     @cached_property
     def input(self) -> Attribute | None:
-        named = self.find("input", but=QUALIFIED) or self.find("inspection", but=QUALIFIED)
+        materials = only(group for group in self.groups if "input" in group.concepts and not group.is_a(*QUALIFIED))
+        named = materials or self.find("input", but=QUALIFIED) or self.find("inspection", but=QUALIFIED)
         if named or not self.bad or (self.made and same_unit(self.made, self.bad)):
             return named
         return self.find("usage", but=QUALIFIED)
@@ -138,7 +140,7 @@ class Counts:
         if not column or (self.bad and not same_unit(column, self.bad)):
             return None
         titled = self.is_log and ("output" in self.topics or column.names[0].unsaid(self.topics) < _PLAINLY)
-        return column if titled or self.bad or self.target or is_bare(column) else None
+        return column if titled or self.bad or self.target or is_bare(column.names[0]) else None
 
     @cached_property
     def whole(self) -> Attribute | None:
@@ -184,11 +186,23 @@ class Counts:
         """Under "Wire", "Scrap" is a share of the "Used" beside it, whatever else the table counts."""
         beside = self.beside(part)
         own = only(column for column in beside if column.is_a("input", "usage") and not column.is_a("target"))
+        own = self._added_up_by([part, *beside]) or own
         whole = self.whole if self.whole in beside or part.is_a("input", "usage") else own or self.whole
-        return whole if whole and whole.row != part.row and same_unit(part, whole) else None
+        if not whole:
+            return self._far_larger(part)
+        return whole if whole.row != part.row and same_unit(part, whole) else None
 
+    def _added_up_by(self, columns: Sequence[Attribute]) -> Attribute | None:
+        """The one of them that is the sum of the others, unless it is only a total of rejects."""
+        counted = [column for column in columns if not column.is_a("target")]
+        wholes = (column for column in counted if len(counted) > 2 and column.is_a("output", "input", "inspection"))
+        return only(whole for whole in wholes if self.add_up([c for c in counted if c is not whole], whole))
 
-def is_bare(column: Attribute) -> bool:
-    """Whether its name is no more than "Qty", "Net weight" or a unit."""
-    words = column.names[0].parts
-    return all(any(way <= _BARE or min(way)[0] == "@" for way in word.ways) for word in words)
+    def _far_larger(self, part: Attribute) -> Attribute | None:
+        """Where no name tells the whole, it is a log's one large count if all its others are small parts of that."""
+        if not self.is_log or part.is_a(*_NO_PART):
+            return None
+        alike = [column for column in self.amounts if same_unit(column, part) and not column.is_a(*_NO_PART)]
+        largest = max(map(self.total, alike), default=0)
+        whole = only(column for column in alike if self.total(column) > largest * _SMALL_PART)
+        return whole if whole is not part and whole not in part.members else None

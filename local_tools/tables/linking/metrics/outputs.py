@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from local_tools.tables.linking.attribute import Attribute
-from local_tools.tables.linking.metrics.counts import GRADES, QUALIFIED, Counts, is_bare
+from local_tools.tables.linking.attribute import Attribute, is_bare
+from local_tools.tables.linking.metrics.counts import GRADES, QUALIFIED, Counts
 from local_tools.tables.linking.metrics.parts import LESS_LIKELY, LIKELY, UNLIKELY, heading_of, only, same_unit, summed
-from local_tools.tables.linking.names import name_from, name_of
+from local_tools.tables.linking.names import name_from, name_of, with_broader
 from local_tools.tables.query import plan as p
 
 _EITHER = 0.45  # two readings of one cost, so that the worker is asked which
@@ -46,12 +46,24 @@ def outputs(counts: Counts) -> Iterator[Attribute]:
     named = (name_from("output"),)
     for column in _in_other_units(counts):
         yield replace(column, names=named, cost=UNLIKELY)
-    if output and not output.is_a("output"):
-        yield replace(output, names=output.names + named, cost=LIKELY, members=())
+    if output and not _is_called_output(output):
+        cost = UNLIKELY if _may_be_only_checked(output, counts) else LIKELY
+        yield replace(output, names=output.names + named, cost=cost, members=())
     elif not output and good and whole and whole.column:
         yield from (replace(count, names=named, cost=_EITHER) for count in (good, whole))
     elif not output and good:
         yield replace(good, names=named, cost=LESS_LIKELY)
+
+
+def _is_called_output(figure: Attribute) -> bool:
+    """By its own name, and not only by a heading that also covers the target."""
+    return "output" in with_broader(name_of(figure.column.name).concepts if figure.column else figure.concepts)
+
+
+def _may_be_only_checked(figure: Attribute, counts: Counts) -> bool:
+    """Rejects beside a count are all that speaks for it, and an inspector's log has those too."""
+    spoken_for = counts.target or counts.topics & {"output", "process"} or figure.is_a("output", "process", "goods")
+    return bool(counts.bad) and not spoken_for
 
 
 def by_their_units(counts: Counts) -> Iterator[Attribute]:
@@ -68,6 +80,6 @@ def _in_other_units(counts: Counts) -> Iterator[Attribute]:
     for column in counts.amounts:
         if column is output or column.is_a(*QUALIFIED):
             continue
-        remeasured = output is not None and is_bare(column) and column.unit != output.unit
+        remeasured = output is not None and is_bare(column.names[0]) and column.unit != output.unit
         if column is counts.made or column.is_a("complete") or (remeasured and not column.is_a("input", "usage")):
             yield column

@@ -37,10 +37,15 @@ def rates(counts: Counts, remainders: Sequence[Attribute]) -> Iterator[Attribute
 
 
 def share_of(part: Attribute, whole: Attribute, groups: Sequence[Attribute]) -> p.Expression:
-    """Among columns of kinds, a blank means none of that kind, so its row still counts in the whole."""
-    if any(part in group.members for group in groups):
+    """A blank that means none leaves its row in the whole: among columns of kinds, or for a loss never written as 0."""
+    if any(part in group.members for group in groups) or _is_blank_when_none(part):
         return over(p.Aggregate("sum", part.row, (p.Filled(whole.row),)), p.Aggregate("sum", whole.row))
     return p.ratio_of_sums(part.row, whole.row)
+
+
+def _is_blank_when_none(part: Attribute) -> bool:
+    column = part.column
+    return bool(column and column.low and not column.unread) and part.is_a("defect", "loss", "rework", "downtime")
 
 
 def _is_part(part: Attribute, whole: Attribute, counts: Counts) -> bool:
@@ -83,7 +88,7 @@ def _rate(part: Attribute, total: p.Expression, row: p.Expression) -> Attribute:
         names.append(name_of(f"{part.column.name} {heading_of(part)}"))  # "crack reject rate"
     rated = tuple(followed_by(name, "rate") for name in names)
     labels = {language: _label(part, language) for language in LANGUAGES}
-    cost = part.cost + (_USUAL if part.is_a("good", "defect", "loss", "rework") else UNLIKELY)
+    cost = part.cost + (_USUAL if part.is_a("good", "defect", "loss", "rework", "reason", *GRADES) else UNLIKELY)
     return Attribute(rated, Role.NUMBER, row, total, "%", labels=labels, cost=cost, needs=frozenset({"rate"}))
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from local_tools.tables.linking.attribute import attribute_of
-from local_tools.tables.linking.metrics import Metrics
+from local_tools.tables.linking.metrics import Metrics, share_of
 from local_tools.tables.linking.names import name_of, with_broader
 from local_tools.tables.query import plan as p
 
@@ -34,6 +34,7 @@ def offered(plant, title, header, cells, concepts):
     return [value_of(metric.row, row) for metric in sorted(named, key=lambda metric: metric.cost)]
 
 
+GRADED = "模组|<|<|<|芯片|<\n^|下线|A级|B级|报废|投入|碎片", "100|90|6|4|900|9"
 TWO_UNITS = "Trays|<|Units|<\n^|Plan|Packed|Filled|Rejected", "100|90|1200|60"
 
 
@@ -56,6 +57,12 @@ TWO_UNITS = "Trays|<|Units|<\n^|Plan|Packed|Filled|Rejected", "100|90|1200|60"
         ("生产日报", "产量|不良数|出勤人数", "900|9|30", "attendance person quantity rate", []),
         ("考勤", "应到|实到", "40|38", "attendance rate", [0.95]),
         ("考勤", "应到|实到", "40|38", "output", []),
+        ("日报", *GRADED, "first_grade rate", [0.9]),
+        ("日报", *GRADED, "scrap rate", [0.04]),
+        ("日报", "投入(kg)|<|残次(kg)\n^|面粉|白糖|^", "150|50|4", "defect rate", [0.02]),
+        ("Rig book", "Valves|Leakers", "200|4", "leak rate", [0.02]),
+        ("Rig book", "Valves|Flanges|Leakers", "200|180|4", "leak rate", []),
+        ("看板", "装配产量|<\n^|目标|实际", "100|90", "output", [90]),
         ("Moulding changeovers", "Purge (kg)", "8", "output", []),
         ("Plating log", "Net Wt (kg)", "8", "output", [8]),
         ("Production", "Output (t)|Run time (min)", "90|180", "jph", [30]),
@@ -85,3 +92,17 @@ def test_a_metric_is_offered_only_on_evidence(plant, title, header, cells, conce
 def test_a_percentage_is_a_reading_or_a_share_by_its_own_name(plant, header, reading):
     plant.add("Checks.xlsx", f"Date|{header}\n{DAYS[0]}|12.5|7\n{DAYS[1]}|14.5|9")
     assert attribute_of(plant.table, plant.table.columns[1], joined=False).is_percent_reading is reading
+
+
+@pytest.mark.parametrize(("title", "named"), [("Diesel book", True), ("Diesel engine output", False)])
+def test_a_title_names_the_one_figure_that_is_only_a_unit(plant, title, named):
+    plant.add(f"{title}.xlsx", f"Date|Litres|Hours\n{DAYS[0]}|120|7\n{DAYS[1]}|140|9")
+    _, litres, hours = (attribute_of(plant.table, column, joined=False) for column in plant.table.columns)
+    assert (litres.is_a("diesel"), hours.is_a("diesel")) == (named, False)
+
+
+@pytest.mark.parametrize(("second", "blank_is_none"), [(3, True), (0, False)])
+def test_a_blank_is_no_loss_where_nought_is_never_written(plant, second, blank_is_none):
+    plant.add("Book.xlsx", f"Date|Made|Scrap\n{DAYS[0]}|100|5\n{DAYS[1]}|100|{second}\n2026-06-03|100|")
+    _, made, scrap = (attribute_of(plant.table, column, joined=False) for column in plant.table.columns)
+    assert (share_of(scrap, made, ()) != p.ratio_of_sums(scrap.row, made.row)) is blank_is_none

@@ -178,7 +178,7 @@ def test_what_was_read_and_skipped_is_told(plant):
     drawing = "Date|Qty|Note\n2026-06-01|4|\n2026-06-02|9|void\n2026-06-03|few|\n2026-06-04|5|\nTotal|18|"
     plant.add("log.xlsx", {"June": drawing, "Read me": "Fill in one row each day"})
     assert "Sheet “June”: 3 rows read from rows 2 to 5, with the columns Date, Qty, Note." in plant.said("read")
-    assert "Rows marked void are left out: 3." in plant.said("skipped")
+    assert "Rows marked void are left out (row 3)." in plant.said("skipped")
     assert "Sheet “Read me”: No table was found." in plant.said("skipped")
     assert "Row 6 gives 18 as the total of “Qty”, but the rows add up to 9." in plant.said("doubt")
     assert "such as “few” in row 4" in plant.said("doubt")

@@ -1,6 +1,7 @@
 """What a column is, and whether it may be summed, by its header and by its neighbours."""
 
 import random
+from datetime import date, timedelta
 
 import pytest
 
@@ -38,6 +39,11 @@ def headers(plant, drawn, *columns, name="Book.xlsx"):
         ("Freq (days)", "~Freq [days]"),
         ("Jars/Carton", "~Jars/Carton"),
         ("Coating (mils)", "~Coating [mils]"),
+        ("AWG", "~AWG"),
+        ("Shape Index", "~Shape Index"),
+        ("抗压力N", "~抗压力 [N]"),
+        ("单件重量(kg)", "~单件重量 [kg]"),
+        ("订单件数", "+订单件数"),
         ("Porosity", "~Porosity"),
         ("发货功率(MW)", "+发货功率 [MW]"),
         ("装机功率(MW)", "~装机功率 [MW]"),
@@ -110,3 +116,41 @@ def test_a_control_character_is_no_part_of_a_label(plant):
 def test_a_column_headed_unit_may_name_machines(plant, units, by_row):
     plant.add("Book.xlsx", "Date|Unit|Qty\n2026-06-01|{}|5\n2026-06-02|{}|7".format(*units))
     assert bool(plant.table.columns[2].unit_column) is by_row
+
+
+def test_nil_is_nought_among_amounts_only(plant):
+    plant.add("Book.xlsx", "Date|Downtime (min)|Temp\n2026-06-01|5|20\n2026-06-02|Nil|None\n2026-06-03|7|22")
+    assert plant.rows()[1][1:] == (0, None)
+
+
+def test_tickets_are_numbered_and_what_is_under_a_plural_is_counted(plant):
+    drawn = "Date|Slip|Repairs|<\n^|^|No.|Hours"
+    read = headers(plant, drawn, range(52001, 52001 + ROWS), figures(2, 40), figures(2, 9))
+    assert read[:2] == ["Slip", "+No."]
+
+
+@pytest.mark.parametrize(("amounts", "dated"), [("结存件数|库位", False), ("入库数|结存件数", True)])
+def test_a_stock_take_is_not_dated_by_when_its_lots_were_made(plant, amounts, dated):
+    plant.add("Book.xlsx", f"批号|生产日期|{amounts}\nL1|2026-06-01|50|1\nL2|2026-06-09|70|2")
+    assert bool(plant.table.date) is dated
+
+
+@pytest.mark.parametrize(("step", "dated"), [(1, True), (90, False)])
+def test_a_register_with_entries_on_most_days_is_a_log(plant, step, dated):
+    days = (date(2010, 1, 1) + timedelta(at * step) for at in range(ROWS))
+    rows = [[f"A{at}", str(day), 50 + at % 7] for at, day in enumerate(days)]
+    plant.add("台账.xlsx", [["编号", "进厂日期", "净重(吨)"], *rows])
+    assert bool(plant.table.date) is dated
+
+
+@pytest.mark.parametrize(
+    ("titles", "name"),
+    [
+        ("Stoppage register for the month of June 2026", "Stoppage register"),
+        ("Form Q-12 Rev B Controlled copy", "Stops"),
+        ("Hillside Makers - stops on the floor", "stops on the floor"),
+    ],
+)
+def test_a_name_leaves_out_what_is_no_subject(plant, titles, name):
+    plant.add("Stops.xlsx", f"{titles}\nDate|Line|Minutes\n2026-06-01|L1|5\n2026-06-02|L2|7")
+    assert plant.table.name == name
