@@ -110,8 +110,8 @@ def _by_dimension(word: Word, view: View) -> Iterator[Link]:
     """ "Thickness" is what a column in microns holds, unless its name says that it holds something else."""
     dimensions = MEASURED_IN.get(word.atoms[0], ()) if len(word.atoms) == 1 else ()
     for figure in view.own if dimensions else ():
-        fits = figure.measured_in and figure.measured_in.dimension in dimensions
+        unit = figure.measured_in
+        fits = unit and (unit.dimension in dimensions or unit.symbol in dimensions)
         if fits and figure.concepts.isdisjoint(MEASURED_IN):
-            yield Link(
-                *word.span, Kind.COLUMN, word.cost + 0.3, None, figure, figure.concepts & GENERIC | set(word.atoms)
-            )
+            atoms = (figure.concepts & GENERIC).union(word.atoms)
+            yield Link(*word.span, Kind.COLUMN, word.cost + 0.3, None, figure, atoms)

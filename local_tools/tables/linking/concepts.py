@@ -94,9 +94,11 @@ OF_DIMENSION = {
     "count": ("piece",),
     "fraction": ("rate",),
 }
-# The dimensions that a unit may have where a column holds such a reading.
+# The dimensions or units of a column that holds such a reading. Millimetres could be of too many things.
 MEASURED_IN = {
-    **dict.fromkeys(("length", "thickness", "width", "height", "depth", "diameter", "clearance"), ("length",)),
+    **dict.fromkeys(("width", "height", "depth", "diameter", "clearance", "roughness", "fineness"), ()),
+    "length": ("m", "km", "ft", "yd"),
+    "thickness": ("μm", "thou"),
     "area": ("area",),
     "volume": ("volume",),
     "concentration": ("concentration",),

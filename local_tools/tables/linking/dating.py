@@ -24,7 +24,10 @@ class Dating:
     ) -> None:
         self._lattice, self._ctx, self._anchor = lattice, ctx, anchor
         names = [link for link in values if link.is_whole_name]
-        self._text = self._with_days_marked([lattice.characters(*link.span) for link in names], plant)
+        numbered = [link for link in values if not link.weak and any(map(is_numeral, link.atoms))]
+        # 涂装 is no name of its own in 二号涂装线.
+        free = (name for name in names if not any(o.start < name.start and name.end < o.end for o in numbered))
+        self._text = self._with_days_marked([lattice.characters(*link.span) for link in free], plant)
         self._blocked: list[Span] = []
         self.mentions = self.find()
         if blocked := [*self._numbered(names), *self._phrasal_verbs(), *self._overlapped(values)]:
@@ -42,14 +45,18 @@ class Dating:
         starts, inside = {start for start, _ in names}, {at for span in names for at in range(*span)}
         pattern, day = read_words("zh/grammar")["patterns"]["numbered_day"]
         text = self._lattice.text
-        starts |= {
-            found.end() for found in re.finditer(pattern, text) if _is_never_numbered(text[found.end() :], plant)
-        }
+        starts |= {end for end in self._ends_of_days() if _is_never_numbered(text[end:], plant)}
         text = re.sub(pattern, lambda m: day if m.end() in starts and m.start() not in inside else m[0], text)
         for span, _ in self._lattice.clocks:
             start, end = self._lattice.characters(*span)
             text = text[:start] + "|" * (end - start) + text[end:]
         return text
+
+    def _ends_of_days(self) -> Iterator[int]:
+        """Where a month, a number and one more character end."""
+        lattice = self._lattice
+        after_months = lattice.ends_of(Kind.GRAIN)
+        return (lattice.characters(start, end)[1] + 1 for (start, end), _ in lattice.numbers if start in after_months)
 
     def _numbered(self, names: list[Link]) -> Iterator[Span]:
         """Where a name holds a number, which is then no date: "line 2 March"."""

@@ -102,9 +102,8 @@ def name_of(text: str, unit: str = "") -> Name:
         if len(terms) > 1 and term.text == unit.casefold() != "%" and term.text in spellings():
             parts.append(replace(_part(Term(term.text, ()), alone=False, last=False, after_number=True), weight=0.1))
             continue
-        if _is_a_series(term, text):
-            term = Term(term.text, ())
-        parts.append(_part(term, alone=len(terms) == 1, last=term is terms[-1], after_number=after_number))
+        part = _part(term, alone=len(terms) == 1, last=term is terms[-1], after_number=after_number)
+        parts.append(Part(1, (), part.spelling, known=False) if _is_a_series(term, part, text) else part)
         numbers += [numeral(piece) for piece in pieces_of(term.text) if piece.isdigit()]
         if not term.text.isdigit():
             numbers += [atom for way in parts[-1].ways for atom in way if atom[0] == "#"]
@@ -117,9 +116,9 @@ def name_of(text: str, unit: str = "") -> Name:
     return Name("".join(term.text for term in terms), tuple(parts), tuple(numbers))
 
 
-def _is_a_series(term: Term, text: str) -> bool:
+def _is_a_series(term: Term, part: Part, text: str) -> bool:
     """The letters of a code are no word for "code" or "total", though they are spelt like one: CD-03."""
-    return len(term.text) < 4 and term.concepts <= GENERIC and bool(re.match(rf"{re.escape(term.text)}-?\d", text))
+    return len(term.text) < 4 and part.weight < 0.2 and bool(re.match(rf"{re.escape(term.text)}-?\d", text))
 
 
 def name_from(*concepts: str) -> Name:

@@ -136,9 +136,9 @@ class _Columns:
     def _is_only_what_is_counted(self, link: Link) -> bool:
         """ "Cartons" alone is not Units per Carton or Carton Price. "In a carton" is."""
         column = link.of.column
-        if link.of.role is not Role.NUMBER or not column or column.additive or not self._counts(link.span):
+        if link.of.role is not Role.NUMBER or not column or not self._counts(link.span):
             return False
-        if link.names_it and "/" not in column.name:
+        if (column.additive or link.names_it) and "/" not in column.name:
             return False
         rest = [other for other in self.links if other.of is link.of]
         singly = self.lattice.ends_of(Kind.EACH, Kind.ONE, Kind.PER)

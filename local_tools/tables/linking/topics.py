@@ -43,5 +43,11 @@ def _spelt_in_a_title(lattice: Lattice, view: View) -> Iterator[Link]:
     titles, title_words = view.title_text
     for (start, end), said in lattice.chinese_stretches.items():
         # 良品 is not in the title 不良品登记表, though its characters are.
-        if said in titles and (said in title_words or not glossary().senses(lattice.pieces[start:end])):
+        whole = said in titles and (said in title_words or not glossary().senses(lattice.pieces[start:end]))
+        if whole and not _starts_mid_word(said, titles, title_words):
             yield Link(start, end, Kind.TOPIC, 0.5, literal=True)
+
+
+def _starts_mid_word(said: str, titles: str, words: set[str]) -> bool:
+    """Whether the title's stretch begins with the tail of one of its words: 品入库 in 成品入库."""
+    return any(len(word) > 1 and word[-1] == said[0] and word + said[1:] in titles for word in words)

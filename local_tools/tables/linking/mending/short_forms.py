@@ -83,7 +83,7 @@ def _halves(word: str) -> Iterator[Key]:
 
 
 def _is_cut_from(own: str, said: str, lexicon: Lexicon) -> bool:
-    if len(own) < 3 or not singular(said).startswith(own) or is_known(own):
+    if len(own) < (4 if is_known(said) else 3) or not singular(said).startswith(own) or is_known(own):
         return False
     return not is_word(own) or (own in lexicon.shorthand and len(said) > len(own) + 4)
 

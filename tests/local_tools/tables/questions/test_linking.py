@@ -128,7 +128,7 @@ def test_a_homophone_may_be_a_question_word(plants):
         pytest.param("en", "gross tonnes from Harsh in June", id="a real word is no slip"),
         pytest.param("en", "gross tonnes from Texas in June", id="another state"),
         pytest.param("en", "power of machine 2", id="one number in two series"),
-        pytest.param("en", "average width of the teapot in June", id="a reading that its table lacks"),
+        pytest.param("en", "average width in June", id="a reading that microns are not for"),
         pytest.param("en", "6月茶杯的产量", id="a translation that is not there"),
         pytest.param("zh", "6月签约客户的产量", id="a character inside another word"),
     ],
