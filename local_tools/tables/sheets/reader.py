@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from local_tools.library.shelf import Progress, Remark
 from local_tools.tables.catalogue import Role
 from local_tools.tables.sheets.area import Block
 from local_tools.tables.sheets.body import frame_of
-from local_tools.tables.sheets.cells import text_of
+from local_tools.tables.sheets.cells import amount_of, text_of
 from local_tools.tables.sheets.columns import Typist
 from local_tools.tables.sheets.context import Context
 from local_tools.tables.sheets.durations import duration_between
@@ -110,12 +111,24 @@ def write_tables(found: Iterable[Found], scratch: Path) -> list[Remark]:
 
 def _cuts(grid: Grid, outer: Context) -> Iterator[_Cut]:
     blocks = blocks_in(grid)
-    for block in blocks:
-        frame = frame_of(block)
+    frames = list(map(frame_of, blocks))
+    headers = {tuple(series.name for series in frame.columns) for frame in frames}
+    alone = len(headers) == 1 and not any(block.titles for block in blocks[1:])  # one table, on however many pages
+    for block, frame in zip(blocks, frames, strict=True):
+        if alone and frame is frames[-1]:
+            frame.unequal = [doubt for doubt in frame.unequal if not _totals_all_pages(doubt, frames[:-1])]
         if frame.rows:
             titles = _inherited(block, blocks) + block.titles
-            context = replace(outer, sheet=grid.name, titles=titles, footnotes=block.footnotes, alone=len(blocks) == 1)
+            context = replace(outer, sheet=grid.name, titles=titles, footnotes=block.footnotes, alone=alone)
             yield _Cut(frame, context, grid)
+
+
+def _totals_all_pages(doubt: tuple[int, str, float, float], above: list[Frame]) -> bool:
+    """Where the header is repeated on each printed page, the last total may be of them all."""
+    _, name, written, summed = doubt
+    earlier = (series for frame in above for series in frame.columns if header_of(series.levels).name == name)
+    summed += sum(amount[0] for series in earlier for cell in series.cells if (amount := amount_of(cell)))
+    return math.isclose(summed, written, rel_tol=1e-4)
 
 
 def _inherited(block: Block, blocks: list[Block]) -> list[str]:

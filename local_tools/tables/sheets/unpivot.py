@@ -31,9 +31,19 @@ from local_tools.tables.sheets.headers import header_of, split_unit
 from local_tools.tables.sheets.roles import is_identifier
 from local_tools.tables.sheets.stamps import stamp_of
 from local_tools.tables.sheets.titles import measure_in, periods_in, subject_of
-from local_tools.tables.sheets.words import dimension_in, ends_with, has, implied_name, is_never_summed, is_word, plain
+from local_tools.tables.sheets.words import (
+    dimension_in,
+    ends_with,
+    has,
+    implied_name,
+    is_never_summed,
+    is_word,
+    pattern,
+    plain,
+)
 
 Levels = tuple[Raw, ...]
+MOST_LISTED_KINDS = 4
 
 
 def unpivoted(
@@ -66,7 +76,8 @@ def unpivoted(
     measures = {measure: series for group in reversed(groups.values()) for measure, series in group.items()}
     for measure in dict.fromkeys(measure for group in groups.values() for measure in group):
         spread = [groups[place][measure].cells[row] if measure in groups[place] else None for place, row in cells]
-        levels, aliases = _value_header(list(measure), Series([], spread), len(measures) == 1, context, language)
+        subjects = _measures_named(context, Series([], spread), beside)
+        levels, aliases = _value_header(list(measure), subjects, len(measures) == 1, context, language)
         columns.append(Series(levels, spread, measures[measure].source, aliases=aliases))
     long = replace(frame, columns=columns, ahead=ahead, rows=[frame.rows[row] for row in rows])
     labels = [series for series in beside if not series.mostly(NUMBERS) or _is_key(series)]
@@ -175,14 +186,29 @@ def _names_axis(text: str, names: dict[str, str]) -> bool:
     return text in names.values() or any(is_word(kind, text) for kind in ("day", "month", "year", "date", "identifier"))
 
 
+def _measures_named(context: Context, figures: Series, beside: list[Series]) -> list[str]:
+    """What the title, the sheet and the file say that the cells hold, the likeliest first."""
+    names = [name for subject in context.subjects if (name := _without_kinds(measure_in(subject), beside))]
+    if not figures.mostly(TEXTS):  # under "Packing line" the figures would be taken for the lines' numbers
+        names = [name for name in names if not is_identifier(name, [1, 1])]
+    return sorted(names, key=lambda name: not any(has(k, name) for k in ("measure", "summed", "reading", "duration")))
+
+
+def _without_kinds(name: str, beside: list[Series]) -> str:
+    """Less a label's values, where it lists them all: a question that names one of those means only its rows."""
+    for series in beside:
+        kinds = set(filter(None, map(text_of, series.cells[:SAMPLE])))
+        if 1 < len(kinds) <= MOST_LISTED_KINDS:
+            one = "|".join(map(re.escape, kinds))
+            listing = f"(?:(?:{one}){pattern('between_kinds').pattern}){{{len(kinds)}}}"
+            name = re.sub(listing, "", name, flags=re.IGNORECASE).strip() or name
+    return name
+
+
 def _value_header(
-    levels: list[Raw], series: Series, only: bool, context: Context, language: Language
+    levels: list[Raw], subjects: list[str], only: bool, context: Context, language: Language
 ) -> tuple[list[Raw], tuple[str, ...]]:
     """The header of the cells' own column, and its other names: as written, else from the title, sheet or file."""
-    subjects = [name for name in map(measure_in, context.subjects) if name]
-    if not series.mostly(TEXTS):  # under "Packing line" the figures would be taken for the lines' numbers
-        subjects = [name for name in subjects if not is_identifier(name, [1, 1])]
-    subjects.sort(key=lambda name: not any(has(kind, name) for kind in ("measure", "summed", "reading", "duration")))
     unit, written = context.unit, text_of(levels[0]).strip("()（）") if len(levels) == 1 else ""
     if is_unit(written) and not has("statistic", written):
         unit, levels = written, [] if only else [written]

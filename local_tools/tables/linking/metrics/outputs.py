@@ -80,6 +80,7 @@ def _in_other_units(counts: Counts) -> Iterator[Attribute]:
     for column in counts.amounts:
         if column is output or column.is_a(*QUALIFIED):
             continue
-        remeasured = output is not None and is_bare(column.names[0]) and column.unit != output.unit
+        is_same_goods = is_bare(column.names[0]) or (column.is_a("pack") and bool(column.unit))
+        remeasured = output is not None and is_same_goods and column.unit != output.unit
         if column is counts.made or column.is_a("complete") or (remeasured and not column.is_a("input", "usage")):
             yield column

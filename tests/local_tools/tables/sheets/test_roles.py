@@ -154,3 +154,10 @@ def test_a_register_with_entries_on_most_days_is_a_log(plant, step, dated):
 def test_a_name_leaves_out_what_is_no_subject(plant, titles, name):
     plant.add("Stops.xlsx", f"{titles}\nDate|Line|Minutes\n2026-06-01|L1|5\n2026-06-02|L2|7")
     assert plant.table.name == name
+
+
+@pytest.mark.parametrize(("total", "doubted"), [(210, False), (250, True)])
+def test_a_last_total_may_cover_every_printed_page(plant, total, doubted):
+    pages = [["Date|Coil|Weight (t)", *(f"2026-06-0{n}|C{n}|{n}0" for n in days)] for days in ((1, 2, 3), (4, 5, 6))]
+    plant.add("Coils.xlsx", "\n".join([*pages[0], *pages[1], f"Total||{total}"]))
+    assert bool(plant.said("doubt")) is doubted
