@@ -21,7 +21,7 @@ from local_tools.documents.tokens import bulk
 from local_tools.documents.wording import pattern
 from local_tools.library.shelf import Progress, Unreadable
 
-_UNSEEN = "//script|//style|//nav|//template|//del|//s|//strike|//*[@hidden]|//comment()"
+_UNSEEN = "//title|//script|//style|//nav|//template|//del|//s|//strike|//*[@hidden]|//comment()"
 _BLOCKS = {"p", "div", "ul", "ol", "li", "dl", "dt", "dd", "table", "pre", "blockquote", "section", "article", "main"}
 _BLOCKS |= {"header", "footer", "aside", "figure", "details", "form", "center", "hr", *(f"h{n}" for n in range(1, 7))}
 
@@ -49,12 +49,14 @@ def _from_html(source: str) -> Reading:
     from lxml import html
 
     page = html.document_fromstring(f"{source}<p></p>".encode(), html.HTMLParser(encoding="utf-8"))
+    title = page.findtext(".//title") or ""
     for element in page.xpath(_UNSEEN):
         if element.getparent() is not None:
             element.drop_tree()
     for element in page.iter("br", *_BLOCKS):
         element.tail = " " + (element.tail or "")
-    return Reading(list(_parts(page.body)), page.findtext(".//title") or "")
+    # The whole page: where `body` is left out, the parser keeps a `section` in the head.
+    return Reading(list(_parts(page)), title)
 
 
 def _flat(text: str) -> str:

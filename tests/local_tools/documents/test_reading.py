@@ -175,3 +175,8 @@ def test_a_word_file_named_as_a_pdf_is_not_read_as_one(tmp_path):
     document.save(tmp_path / "a.pdf")
     with pytest.raises(Unreadable, match="damaged"):
         read(tmp_path / "a.pdf")
+
+
+def test_html_needs_no_body_tag(tmp_path):
+    (tmp_path / "a.html").write_text("<title>Mixer</title><section><p>Keep it dry.</p></section>", encoding="utf-8")
+    assert texts(tmp_path / "a.html") == ["Keep it dry."]
