@@ -43,6 +43,7 @@ def _by_name(lattice: Lattice, view: View) -> Iterator[Link]:
             if owner.role is Role.NUMBER:
                 place = said.atoms <= PLACES and owner.measured_in  # "shop" is an area, but not in square metres
                 misplaced = place or any(_is_foreign(lattice, word, match, owner) for word in classes)
+                slight = slight or _takes_in_a_neighbour(lattice.said(match.start, match.end), name, owner, view)
             else:
                 misplaced = (match.start, match.end) in counted
             if not slight and (spelt or not misplaced):
@@ -57,6 +58,13 @@ def _is_head(lattice: Lattice, match: Match, name: Name, owner: Attribute) -> bo
     if owner.role is Role.LABEL:
         return name.letters.endswith(character)
     return name.letters[-2:-1] == character and signals(character, Kind.CLASSIFIER)
+
+
+def _takes_in_a_neighbour(said: str, name: Name, owner: Attribute, view: View) -> bool:
+    """Two headers said in one breath are two figures, though both speak of scrap."""
+    rest = said.removeprefix(name.letters) if said.startswith(name.letters) else said.removesuffix(name.letters)
+    figures = (other for other in view.own if other.role is Role.NUMBER and other is not owner)
+    return bool(owner.column) and rest != said and any(other.names[0].letters == rest for other in figures)
 
 
 def _is_foreign(lattice: Lattice, kind: Word, match: Match, figure: Attribute) -> bool:

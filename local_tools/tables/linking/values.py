@@ -123,7 +123,7 @@ class _Mention:
             return False
         if not self._telling and (self.missing or not self.literal):
             return False
-        return not (self._is_a_common_character() or self._counts_one() or self._is_reversed())
+        return not (self._is_a_common_character() or self._counts_one() or self._is_reversed() or self._is_denied())
 
     def link(self) -> Link:
         values = tuple(self.values.named[at] for at in sorted(self.chosen))
@@ -205,6 +205,17 @@ class _Mention:
             )
         after_average = match.start in lattice.ends_of(Kind.AVERAGE, Kind.EACH)
         return after_average and not self.said[0].isascii() and match.end - match.start == 2
+
+    def _is_denied(self) -> bool:
+        """ "No" may stand before a name as in "no 3", but "no jams" are not jams."""
+        denial = self.lattice.pieces[self.match.start]
+        numbered = any(map(is_numeral, self.atoms))
+        return (
+            signals(denial, Kind.NONE)
+            and not numbered
+            and self.atoms.isdisjoint({"no", f"={denial}"})
+            and (self.atoms <= self.lattice.atoms_in(self.match.start + 1, self.match.end))
+        )
 
     def _is_whole_spelling(self) -> bool:
         return squashed(self.said) == squashed(self.name.letters) and not self.attribute.is_a("shift", "team", "line")

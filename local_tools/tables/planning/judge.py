@@ -17,11 +17,11 @@ from local_tools.tables.query.run import NoResult, Row, Runner
 
 WEIGHTS = Path(__file__).with_name("weights.toml")
 SURE = 0.8  # how likely a result must be to be given as the answer
-CLEAR_COST = 2.0
+CLEAR_COST, AS_GOOD = 2.0, 0.25
 WORTH_RUNNING = 3.5  # a reading whose score is further than this behind the best is not run
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     reading: Reading
     rows: tuple[Row, ...] | None
@@ -71,22 +71,31 @@ def candidate(runner: Runner, reading: Reading, signs: Signs) -> Candidate:
 
 
 def verdict_on(candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Verdict:
-    """Readings that give the same result add to each other's likelihood. "None of them" has a score of 0."""
-    odds = sorted(((math.exp(_score(each.signs, weights)), each) for each in candidates), key=lambda pair: -pair[0])
-    groups: list[tuple[float, Candidate]] = []
-    for weight, each in odds:
-        same = next((at for at, (_, first) in enumerate(groups) if _agree(first, each)), None)
-        if same is None:
-            groups.append((weight, each))
-        else:
-            groups[same] = groups[same][0] + weight, groups[same][1]
-    groups.sort(key=lambda group: -group[0])
-    weight, best = groups[0]
-    # Saying that there is no figure gives no wrong one, and a plain question leaves nothing to mistake.
-    odd_result = any(strength for sign, strength in best.signs.items() if sign.startswith("result."))
-    safe = best.signs["cost"] < CLEAR_COST if best.rows is None else best.signs["plain"] and not odd_result
-    none_of_them = 0 if safe else 1
-    return Verdict([first.reading for _, first in groups], weight / (none_of_them + sum(each for each, _ in odds)))
+    """Readings that give the same result add to each other's odds. "None of them" has odds of 1."""
+    groups: dict[Candidate, float] = {}
+    for each in sorted(candidates, key=lambda each: -_score(each.signs, weights)):
+        first = next((first for first in groups if _agree(first, each)), each)
+        groups[first] = groups.get(first, 0) + math.exp(_score(each.signs, weights))
+    best, *rivals = sorted(groups, key=lambda first: -groups[first])
+    likelihood = groups[best] / (sum(groups.values()) + (0 if _leaves_nothing_to_mistake(best) else 1))
+    if any(_is_the_same_of_another_table(best, rival) for rival in rivals):
+        likelihood = min(likelihood, 0.5)
+    return Verdict([each.reading for each in (best, *rivals)], likelihood)
+
+
+def _leaves_nothing_to_mistake(best: Candidate) -> bool:
+    """A plain question does not, and saying that there is no figure gives no wrong one."""
+    if best.rows is None:
+        return best.reading.cost < CLEAR_COST
+    return bool(best.signs["plain"]) and not any(result_signs(best.reading, best.rows).values())
+
+
+def _is_the_same_of_another_table(best: Candidate, rival: Candidate) -> bool:
+    """Where two departments each record "output", nothing in the question tells them apart."""
+    ours, theirs = (each.reading.draft for each in (best, rival))
+    alike = [(link.span, link.kind) for link in ours.links] == [(link.span, link.kind) for link in theirs.links]
+    close = abs(rival.reading.cost - best.reading.cost) < AS_GOOD
+    return alike and close and ours.view is not theirs.view and bool(best.rows and rival.rows)
 
 
 def _score(signs: Signs, weights: Mapping[str, float]) -> float:

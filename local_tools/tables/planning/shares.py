@@ -86,9 +86,8 @@ def _shared_figure(draft: Draft, cue: Link, figures: list[Figure]) -> Figure:
             raise Misfit
         return figures[0]
     tested = any(isinstance(each.condition, p.Compare) for each in draft.filters)
-    of_records = (
-        tested or draft.per_record or mentions_records(draft) or "record" in draft.atoms(Kind.TOPIC, Kind.LOOSE)
-    )
+    spoken_of = mentions_records(draft) or "record" in draft.atoms(Kind.TOPIC, Kind.LOOSE)
+    of_records = tested or draft.per_record or spoken_of or by_sheet
     summable = draft.view.date and any(attribute.additive for attribute in draft.view.own)
     if figures or cue.kind is Kind.RATE or (of_records and not draft.free(Kind.UNIT)) or not summable:
         return Figure(None)

@@ -9,6 +9,7 @@ from local_tools.language.normalise import fold
 from local_tools.tables.linking.grammar import Kind
 from local_tools.tables.planning.compose import Reading
 from local_tools.tables.query import plan as p
+from local_tools.tables.saying.sentence import title_of
 from local_tools.tables.saying.words import Words
 
 MOST_CHOICES = 4
@@ -50,15 +51,14 @@ def _summary(words: Words, reading: Reading, rivals: Sequence[Reading], *, perio
     query, plan = reading.query, reading.query.plans[0]
     shared = [test for test in plan.where + plan.having if all(test in o.where + o.having for o in query.plans)]
     tests = [test for test in shared if periods or not isinstance(test, p.Within)]
-    figures = words.listed(column.label for column in plan.columns)
+    figures, scope = title_of(words, plan), words.scope(tests)
     if query.combine == "per":
         figures = words.say("per", top=figures, bottom=query.plans[1].outputs[0].label)
     elif len(query.plans) == 2:
         figures = words.say(
             "aside", what=figures, note=words.say("against", first=query.sides[0], second=query.sides[1])
         )
-    said = (words.scope(tests), figures)
-    summary = words.say("scope_joint").join(filter(None, said))
+    summary = words.say("for_scope", what=figures, scope=scope) if scope else figures
     several_tables = len({rival.draft.view for rival in rivals}) > 1
     return words.say("in_table", what=summary, table=reading.draft.view.table.name) if several_tables else summary
 

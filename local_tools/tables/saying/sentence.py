@@ -143,6 +143,14 @@ def _statement(words: Words, result: Result, columns: list[p.Output]) -> tuple[s
     )
 
 
+def title_of(words: Words, plan: p.Plan) -> str:
+    """What a plan gives, before it has been run: "Output by Line"."""
+    names, figures = (words.listed(column.label for column in part) for part in (plan.keys, plan.outputs))
+    if plan.places and plan.keys:
+        return _ranked_label(words, plan, names)
+    return words.say("by", label=figures, keys=names) if names and figures and not plan.across else figures or names
+
+
 def _ranked_label(words: Words, plan: p.Plan, names: str) -> str:
     order = plan.order[0]
     if isinstance(order.by, p.Field) and words.column(order.by).role == "date":

@@ -11,6 +11,7 @@ from desktop_app.ui.adding import DropZone
 from desktop_app.ui.conversation import Turn
 from desktop_app.ui.look.theme import colour
 from local_tools.answer import Status
+from models.store import Manifest, ModelStore
 from tests.desktop_app.driving import configure
 from tests.desktop_app.ui import specimens
 from tests.desktop_app.ui.hands import PIN, call, until
@@ -255,6 +256,21 @@ def test_models_are_listed_and_a_bad_one_is_refused(hands, tmp_path):
     hands.pick(tmp_path / "bad.gguf")
     hands.sees("bad.gguf")
     assert call(hands.engine, requests.GetModels()).models == before
+
+
+def test_an_installed_model_is_chosen_by_a_tap_and_another_says_how_to_get_it(new_engine, open_on):
+    store = ModelStore()
+    for name in ("alto", "bass"):
+        model = Manifest(name=name, role="hearing", licence="MIT", languages=("en",), origin=name)
+        with store.installing(model) as staged:
+            (staged / "model.bin").write_text(name)
+    hands = open_on(new_engine)
+    hands.manage("Models")
+    for name in ("bass", "alto"):
+        hands.tap(name)
+        until(lambda name=name: [m.name for m in call(new_engine, requests.GetModels()).models if m.chosen] == [name])
+    hands.tap("whisper-small")
+    hands.sees("linehand models fetch whisper-small")
 
 
 def test_the_audit_log_is_searched_and_exported(hands, tmp_path):

@@ -80,7 +80,8 @@ def _combined(draft: Draft, query: p.Query) -> p.Query:
     than = [link for link in draft.take(Kind.THAN, Kind.VERSUS) if signals(draft.said(link), Kind.THAN)]
     cues = draft.take(Kind.MORE, Kind.FEWER, Kind.GAP, Kind.CHANGE)
     relative = draft.take(Kind.SHARE) or (draft.has(Kind.BEFORE) and not draft.has(Kind.AMOUNT))
-    if not cues and not draft.has(Kind.BEFORE):
+    each_asked_for = draft.has(Kind.SPLIT_UP) and draft.has(Kind.WHICH)  # 哪个高, 各多少
+    if each_asked_for or not (cues or draft.has(Kind.BEFORE)):
         return query
     kind = cues[0].kind if cues else Kind.CHANGE
     if cues and cues[0].hint == "worst" and draft.has(Kind.AMOUNT):

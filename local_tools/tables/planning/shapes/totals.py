@@ -120,8 +120,9 @@ def _functions(draft: Draft, figures: list[Figure]) -> list[p.Function]:
     unsummed = any(f.measure and not f.measure.total and not f.is_percentage for f in figures)
     if functions or not unsummed or not draft.has(Kind.SUM):
         return functions
-    if not draft.view.date:
-        return ["sum"]  # the machines' ratings have a total
+    priced = any(figure.measure and figure.measure.is_a("price") for figure in figures)
+    if not draft.view.date and not (priced and any(other.is_a("stock") for other in draft.view.own)):
+        return ["sum"]  # the machines' ratings have a total, but a stock is not worth the sum of its prices
     draft.doubt("total_of_readings")
     return []
 
