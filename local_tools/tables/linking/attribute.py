@@ -20,7 +20,7 @@ _SHARES = frozenset(
 )
 # A name of only these says how much, and leaves what of to the table's title.
 _BARE = GENERIC | {"weight", "net", "volume", "area", "length"}
-_STUFFS = frozenset({"energy", "material", "gas", "water", "steam"})
+_STUFFS = frozenset({"energy", "chemical", "gas", "water", "steam"})  # used up, where a material is only the subject
 _CONTENTS = frozenset({"moisture", "humidity", "content", "concentration", "purity", "protein", "fat", "ash", "solids"})
 
 

@@ -23,6 +23,7 @@ from local_tools.tables.linking.names import name_from, name_of
 from local_tools.tables.query import plan as p
 
 _USUAL = 0.15  # the cost of a rate that plants commonly speak of
+_LEAST_BLANKS = 10
 _RECOVERY = (name_from("recovery"), name_from("recovery", "rate"))
 
 
@@ -38,14 +39,17 @@ def rates(counts: Counts, remainders: Sequence[Attribute]) -> Iterator[Attribute
 
 def share_of(part: Attribute, whole: Attribute, groups: Sequence[Attribute]) -> p.Expression:
     """A blank that means none leaves its row in the whole: among columns of kinds, or for a loss never written as 0."""
-    if any(part in group.members for group in groups) or _is_blank_when_none(part):
+    if any(part in group.members for group in groups) or _is_blank_when_none(part, whole):
         return over(p.Aggregate("sum", part.row, (p.Filled(whole.row),)), p.Aggregate("sum", whole.row))
     return p.ratio_of_sums(part.row, whole.row)
 
 
-def _is_blank_when_none(part: Attribute) -> bool:
-    column = part.column
-    return bool(column and column.low and not column.unread) and part.is_a("defect", "loss", "rework", "downtime")
+def _is_blank_when_none(part: Attribute, whole: Attribute) -> bool:
+    """A few blanks are entries that someone missed. Many, and never a 0, are the sheet's way of writing none."""
+    if not part.column or not whole.column or not part.column.low or part.column.unread:
+        return False
+    is_habit = whole.column.filled - part.column.filled >= max(_LEAST_BLANKS, whole.column.filled / 10)
+    return is_habit and part.is_a("defect", "loss", "rework", "downtime")
 
 
 def _is_part(part: Attribute, whole: Attribute, counts: Counts) -> bool:

@@ -101,8 +101,9 @@ def test_a_title_names_the_one_figure_that_is_only_a_unit(plant, title, named):
     assert (litres.is_a("diesel"), hours.is_a("diesel")) == (named, False)
 
 
-@pytest.mark.parametrize(("second", "blank_is_none"), [(3, True), (0, False)])
-def test_a_blank_is_no_loss_where_nought_is_never_written(plant, second, blank_is_none):
-    plant.add("Book.xlsx", f"Date|Made|Scrap\n{DAYS[0]}|100|5\n{DAYS[1]}|100|{second}\n2026-06-03|100|")
+@pytest.mark.parametrize(("least", "blanks", "blank_is_none"), [(3, 12, True), (0, 12, False), (3, 2, False)])
+def test_many_blanks_are_no_loss_where_nought_is_never_written(plant, least, blanks, blank_is_none):
+    rows = [[f"2026-06-{at + 1:02}", 100, None if at >= 28 - blanks else least + at] for at in range(28)]
+    plant.add("Book.xlsx", [["Date", "Made", "Scrap"], *rows])
     _, made, scrap = (attribute_of(plant.table, column, joined=False) for column in plant.table.columns)
     assert (share_of(scrap, made, ()) != p.ratio_of_sums(scrap.row, made.row)) is blank_is_none
