@@ -61,9 +61,9 @@ def _drafts(ctx: ToolContext, words: Words, view: View) -> Iterator[str]:
 
 def _is_answered(ctx: ToolContext, question: str) -> bool:
     readings = understand(ctx, prepared(ctx, question)).found.readings
-    if not readings or not (verdict := judge(ctx, readings)).sure:
-        return False
     try:
+        if not readings or not (verdict := judge(ctx, readings)).sure:
+            return False
         return bool(run_query(Runner(ctx), verdict.readings[0].query).rows)
     except (NoResult, ConnectionProblem):
         return False
