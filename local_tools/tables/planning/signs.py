@@ -45,14 +45,15 @@ def result_signs(reading: Reading, rows: tuple[Row, ...] | None) -> Signs:
         return {"result.no_data" if rows is None else "result.empty": 1}
     plan, figure = reading.query.plans[0], rows[0][-1]
     fraction = plan.columns[-1].unit == "%" and isinstance(figure, float) and not -1 <= figure <= 1.5
+    listed = _asks_for_each(reading)
     return {
         "result.zero": len(rows) == 1 and figure == 0,
         "result.impossible_share": fraction,
-        "result.many_rows": len(rows) > MANY_ROWS,
+        "result.many_rows": len(rows) > MANY_ROWS and not listed,
         "result.tied": bool(plan.places and not plan.ranked_within and len(rows) > plan.places[1]),
         "result.one_group": len(rows) == 1 and any(s.is_group for s in reading.draft.subjects) and not plan.across,
         "result.several_for_one": len(rows) > 1 and _asks_for_one_figure(reading.draft),
-        "result.several_unfiltered": len(rows) > 1 and not plan.where and not plan.having and not plan.outputs,
+        "result.several_unfiltered": len(rows) > 1 and not (plan.where or plan.having or plan.outputs or listed),
     }
 
 
@@ -65,6 +66,15 @@ def _is_plain(reading: Reading) -> bool:
     told = pointed_at or (bool(named) and all(measure in named for measure in draft.measures))
     usual = UNREMARKABLE.issuperset(draft.charges) and not draft.has(Kind.LOOSE) and not reading.inner
     return exact and told and usual and reading.cost < PLAIN_COST
+
+
+def _asks_for_each(reading: Reading) -> bool:
+    """ "Daily output" and "which colours are there" want all their rows, however many."""
+    draft = reading.draft
+    roles = {subject.role for subject in draft.subjects}
+    if not roles or draft.has(Kind.AVERAGE, *RANKING):
+        return False
+    return roles == {"by"} or (roles <= {"by", "each", "asked"} and _is_plain(reading))
 
 
 def _asks_for_one_figure(draft: Draft) -> bool:
