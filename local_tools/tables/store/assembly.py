@@ -97,7 +97,7 @@ class Assembly:
             unread=sum(column.unread for column in all_of),
             low=min((column.low for column in alike if column.low), default=None),
             high=max((column.high for column in alike if column.high), default=None),
-            distinct=sum(len(column.spellings) for column in all_of),
+            distinct=sum(len(column.spellings) or column.filled for column in all_of if column.role is Role.LABEL),
             grain="moment" if "moment" in grains else "day" if "day" in grains else "month",
             doubt=next(filter(None, doubts), None) if (change.role or role) is Role.DATE else None,
             withheld=any(column.private for column in all_of) if change.released is None else not change.released,
@@ -197,6 +197,7 @@ class Assembly:
         column = tally.profile()
         if tally.complete or column.role is not Role.LABEL:
             return column
+        self.db.table(key).create_index([column.key])  # its values are too many to hold, so questions look them up
         (distinct,) = self.db.execute(f'SELECT count(DISTINCT "{column.key}") FROM "{key}"').fetchone()
         return replace(column, distinct=distinct)
 

@@ -6,14 +6,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import is_
 
 from pydantic import ValidationError
 from sqlite_utils import Database
 
 from local_tools.language.normalise import fold
 from local_tools.tables.catalogue import Table
-from local_tools.tables.sheets.parts import VERSION, Part
+from local_tools.tables.sheets.parts import MOST_SPELLINGS, VERSION, Part
 from local_tools.tables.sheets.words import is_word
 from local_tools.tables.store.assembly import Assembly
 from local_tools.tables.store.corrections import Change, Description, Saved, Target
@@ -58,14 +59,12 @@ class Settler:
     def _load(self, db: Database) -> list[Stored]:
         rows = db.execute("SELECT id, file, path, restricted FROM sheet_parts ORDER BY path, position").fetchall()
         known, self.parts = self.parts, {}
+        labels: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for key, file, path, restricted in rows:
-            if key in known:
-                self.parts[key] = known[key]
-                continue
             # A part that an earlier version stored waits for its file to be read again.
             with suppress(ValidationError):
-                part = Part.model_validate_json(db.table("sheet_parts").get(key)["part"])
-                self.parts[key] = Stored(key, file, path, bool(restricted), part)
+                stored = known.get(key) or Stored(key, file, path, bool(restricted), _parsed(db, key))
+                self.parts[key] = _without_serials(stored, labels)
         return list(self.parts.values())
 
     def _spelling(self, parts: list[Stored]) -> dict[str, str]:
@@ -87,6 +86,25 @@ class Settler:
             )
             spelling.update({text: usual for text in texts if text != usual})
         return spelling
+
+
+def _parsed(db: Database, key: str) -> Part:
+    return Part.model_validate_json(db.table("sheet_parts").get(key)["part"])
+
+
+def _without_serials(stored: Stored, labels: dict[tuple[str, ...], set[str]]) -> Stored:
+    """Years of batch numbers would fill the memory. `labels` gathers each column's, over the parts of like columns."""
+    columns = list(stored.part.columns)
+    for at, column in enumerate(columns):
+        if len(column.spellings) * 2 > column.filled:
+            gathered = labels[*stored.keys, column.name]
+            if len(gathered) > MOST_SPELLINGS:
+                columns[at] = column.model_copy(update={"spellings": {}})
+            else:
+                gathered.update(column.spellings)
+    if all(map(is_, columns, stored.part.columns)):
+        return stored
+    return replace(stored, part=stored.part.model_copy(update={"columns": tuple(columns)}))
 
 
 def _orders(parts: list[Stored]) -> dict[int, str]:

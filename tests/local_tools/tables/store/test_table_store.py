@@ -4,7 +4,7 @@ import pytest
 import sqlalchemy
 
 from local_tools.tables.catalogue import Catalogue, Join, Table
-from local_tools.tables.store import QueryStopped
+from local_tools.tables.store import QueryStopped, profiling, settling
 from local_tools.tables.store.corrections import Correction, CorrectionError
 
 LOG = "Date|Line|Output\n2026-06-01|A|10\n2026-06-02|A|20\n2026-06-03|A|30\n2026-06-04|A|40"
@@ -233,3 +233,15 @@ def test_a_server_s_tables_join_the_catalogue(plant):
     plant.store.refresh()
     assert (plant.tables, plant.store.catalogue(supervisor=True).tables) == ((), (remote,))
     assert plant.store.run(remote, None) == [("orders",)]
+
+
+def test_batch_numbers_past_the_limit_are_kept_whole_and_lines_are_still_spelt_alike(plant, monkeypatch):
+    monkeypatch.setattr(settling, "MOST_SPELLINGS", 25)
+    monkeypatch.setattr(profiling, "MOST_COUNTED", 25)
+    for month, line in enumerate(("Line 1", "Line 1", "Line 1", "LINE 1"), 1):
+        days = (f"2026-0{month}-{day:02}|{line}|B{month}-{day}|{day}" for day in range(1, 21))
+        plant.add(f"{month}.csv", "\n".join(["Date|Line|Batch|Output", *days]))
+    columns = {column.key: column for column in plant.table.columns}
+    assert (columns["batch"].distinct, columns["line"].values) == (80, ("Line 1",))
+    assert ("B4-20",) in plant.rows(keys=["batch"])
+    assert [index.columns for index in plant.library.content.db.table(plant.table.key).indexes] == [["batch"]]
