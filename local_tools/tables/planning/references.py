@@ -22,6 +22,8 @@ def check_references(draft: Draft) -> None:
     for which in draft.every(Kind.WHICH):
         if _picks_a_figure(draft, which):
             draft.charge("picks_a_figure", 1.0)
+    if _is_stock_of_nothing(draft):
+        raise Misfit("dangling", draft.links[0])
     if not _has_antecedent(draft):
         for link in draft.free(Kind.IT, Kind.THAT):
             if _points_at_a_thing(draft, link):
@@ -33,6 +35,14 @@ def _opens_as_follow_up(draft: Draft) -> bool:
         return True
     first = draft.links[0]
     return first.kind in (Kind.AND, Kind.ONLY) or (first.kind is Kind.THAT and draft.is_english(first))  # "same for"
+
+
+def _is_stock_of_nothing(draft: Draft) -> bool:
+    """ "How many are left" is of one thing on the list, which has not been named."""
+    levels = [link for link in draft.links if is_column(link, Role.NUMBER) and link.of.column and link.of.column.level]
+    rest = (link for link in draft.links if link not in levels)
+    unnamed = all(link.kind in (*ASKING_HOW_MUCH, Kind.CLASSIFIER, Kind.NOW) for link in rest)
+    return bool(levels) and unnamed and not draft.view.date and not any(link.of.is_a("money") for link in levels)
 
 
 def _has_antecedent(draft: Draft) -> bool:
@@ -47,9 +57,12 @@ def _points_at_a_thing(draft: Draft, link: Link) -> bool:
         return True
     if not following or (link.hint == "piece" and following.start > link.end):  # "how many of those"
         return draft.is_english(link)
+    if draft.links[0].kind is Kind.AND and not draft.has(Kind.PERIOD):  # "and what did those cost"
+        return True
     if link.hint or draft.has(Kind.LATEST, Kind.VALUE):
         return False
-    return following.hint in ("machine", "record") or "machine" in following.atoms
+    one_record = draft.is_english(link) and draft.is_event(following) and not draft.is_plural(following)
+    return one_record or following.hint in ("machine", "record") or "machine" in following.atoms
 
 
 def _picks_a_figure(draft: Draft, which: Link) -> bool:

@@ -141,3 +141,28 @@ def test_a_measure_and_a_grouping_can_be_changed_by_their_chips(bakery):
     (of_input,) = (choice for choice in chips["measure"].choices if choice.label == "Input")
     assert dict(Worker(bakery["en"]).answer(by_flavour.ask).table.rows) == summed(JUNE, 5, by=3)
     assert dict(Worker(bakery["en"]).answer(of_input.ask).table.rows) == summed(JUNE, 4, by=2)
+
+
+@pytest.mark.parametrize("question", ["what was the input on that batch", "and what did those weigh"])
+def test_a_question_that_points_at_nothing_is_asked_back(bakery, question):
+    assert Worker(bakery["en"]).declines(question)
+
+
+def test_a_stock_is_of_something(plant):
+    plant.add("备件库存.xlsx", "名称|库存数量\n轴承|12\n皮带|5\n滤芯|30")
+    assert Worker(plant).declines("那个还剩多少")
+    assert Worker(plant).figure("皮带还剩多少") == 5
+
+
+def test_batch_sizes_add_up(plant):
+    rows = "2026-06-01|Tank 1|900\n2026-06-02|Tank 1|1100\n2026-06-03|Tank 2|1000"
+    plant.add("blending.xlsx", f"Date|Tank|Batch Size (kg)\n{rows}")
+    assert Worker(plant).figure("how many kg in tank 1 in June") == 2000
+
+
+def test_a_denial_is_not_part_of_a_name(plant):
+    results = ("Pass", "Fail", "Pass", "Pass", "Pass", "Pass")
+    rows = (f"2026-06-0{n + 1}|{('Drain', 'Belt', 'Hopper')[n % 3]}|{result}" for n, result in enumerate(results))
+    plant.add("swabs.xlsx", "\n".join(["Date|Location|Result", *rows]))
+    answer = Worker(plant).ask("locations with no fails in June")
+    assert "Belt" not in (answer.text if answer.status is Status.ANSWERED else "")
