@@ -111,9 +111,12 @@ class SharedDatabase:
             self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def close(self) -> None:
+        """Closing a connection under a running query crashes Python, so another thread's is left to the collector."""
         with self._writing, self._opening:
             while self._open:
-                self._open.popitem()[1].close()
+                thread, db = self._open.popitem()
+                if thread is threading.current_thread() or not thread.is_alive():
+                    db.close()
 
 
 def is_sound(path: Path, stop: threading.Event | None = None) -> bool:
