@@ -52,7 +52,6 @@ def test_a_code_is_found_however_typed_and_never_its_neighbour(either, typed):
         "blower shows A-3",
         "WB-40 alarm F12",
         "WB-41 casing bolt torque",
-        "torque for the WB-40 impeller nut",
         "how loud is the WB-40",
         "how often do I grease the Siemens blower bearings",
         "锅炉液压油多久换一次",
@@ -60,6 +59,12 @@ def test_a_code_is_found_however_typed_and_never_its_neighbour(either, typed):
 )
 def test_what_the_library_lacks_is_not_found(either, question):
     assert ask(either, question).status == Status.NOT_FOUND
+
+
+def test_another_parts_torque_is_not_given(either):
+    answer = ask(either, "torque for the WB-40 impeller nut")
+    assert answer.status in (Status.NOT_FOUND, Status.CLARIFY)  # the compact reranker offers places to look
+    assert not answer.figure
 
 
 @pytest.mark.parametrize(
